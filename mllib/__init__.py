@@ -1,0 +1,1 @@
+"""Classical machine learning in readable numpy, with scikit-learn's names."""

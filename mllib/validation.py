@@ -1,0 +1,139 @@
+"""Turn what users pass into clean arrays, or say exactly what is wrong with it."""
+
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+
+import numpy as np
+
+from mllib.arrays import Array, Data, Floats, Ints, Seed
+
+
+def as_matrix(X: Data, name: str = "X") -> Floats:
+    """A finite float64 array of shape (n, d), with at least one row and one column."""
+    matrix = _as_floats(X, name)
+    if matrix.size == 0:
+        raise ValueError(f"{name} is empty: its shape is {matrix.shape}.")
+    if matrix.ndim != 2:
+        hint = f" For one feature, pass {name}.reshape(-1, 1)." if matrix.ndim == 1 else ""
+        raise ValueError(
+            f"{name} must be 2-D, with a row for each sample; its shape is {matrix.shape}.{hint}"
+        )
+    return _finite(matrix, name)
+
+
+def as_vector(y: Data, n: int | None = None, name: str = "y") -> Floats:
+    """A finite float64 array of shape (n,)."""
+    return _finite(_one_per_row(_as_floats(y, name), n, name), name)
+
+
+def as_labels(y: Data, n: int | None = None, name: str = "y") -> Array:
+    """Class labels of shape (n,): all text or all numbers, and none missing."""
+    labels = _one_per_row(np.asarray(y), n, name)
+    if labels.dtype.kind == "f":
+        return _finite(labels, name)
+    if labels.dtype.kind == "O" or (labels.dtype.kind == "U" and isinstance(y, list | tuple)):
+        # numpy would quietly turn the NaN in ["a", nan] into a class called "nan".
+        items = np.asarray(y, dtype=object).ravel()
+        for row, label in enumerate(items):
+            if not isinstance(label, str | Real | np.bool_) or label != label:
+                raise ValueError(f"{name} has a missing label ({label!r}) in row {row}.")
+        if len({isinstance(label, str) for label in items}) > 1:
+            raise ValueError(f"{name} mixes text and numbers; labels must be of one kind.")
+        return np.array(items.tolist())
+    return labels
+
+
+def encode_labels(y: Data, n: int) -> tuple[Array, Ints]:
+    """The sorted classes, and each row's position among them."""
+    labels = as_labels(y, n)
+    if labels.dtype.kind == "f" and (fractions := labels[labels != np.round(labels)]).size:
+        raise ValueError(
+            f"y holds continuous values such as {fractions[0]:g}, which are not class labels. "
+            "Use a regressor."
+        )
+    classes, codes = np.unique(labels, return_inverse=True)
+    return classes, codes
+
+
+def as_weights(sample_weight: Data, n: int) -> Floats:
+    """Non-negative weights of shape (n,), not all zero. None gives ones."""
+    if sample_weight is None:
+        return np.ones(n)
+    weights = as_vector(sample_weight, n, "sample_weight")
+    if weights.min() < 0:
+        raise ValueError(f"sample_weight is negative in row {weights.argmin()}.")
+    if weights.max() == 0:
+        raise ValueError("sample_weight is zero in every row, so there is nothing to fit.")
+    return weights
+
+
+def as_rng(seed: Seed) -> np.random.Generator:
+    """A generator of its own for each seed; numpy's global state is never touched."""
+    try:
+        return np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"random_state must be None, an integer ≥ 0 or a numpy Generator; got {seed!r}."
+        ) from None
+
+
+def check_int(name: str, value: object, low: int = 1, high: float = math.inf) -> int:
+    """`value` if it is an integer with low ≤ value ≤ high."""
+    if isinstance(value, Integral) and not isinstance(value, bool) and low <= int(value) <= high:
+        return int(value)
+    allowed = f"≥ {low}" if high == math.inf else f"from {low} to {high}"
+    raise ValueError(f"{name} must be an integer {allowed}; got {value!r}.")
+
+
+def check_number(
+    name: str, value: object, low: float = 0, high: float = math.inf, ends: str = "[)"
+) -> float:
+    """`value` if it lies between low and high. `ends` are the interval's brackets, as in "(]"."""
+    if isinstance(value, Real) and not isinstance(value, bool):
+        x = float(value)
+        if low < x < high or (x == low and ends[0] == "[") or (x == high and ends[1] == "]"):
+            return x
+    raise ValueError(
+        f"{name} must be a number in {ends[0]}{low:g}, {high:g}{ends[1]}; got {value!r}."
+    )
+
+
+def check_choice(name: str, value: object, choices: Collection[object]) -> None:
+    if value not in list(choices):
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}; got {value!r}.")
+
+
+def _as_floats(values: Data, name: str) -> Floats:
+    if values is None:
+        raise ValueError(f"{name} is required, but it is None.")
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind in "cmM":
+            raise TypeError(f"its type is {array.dtype}")
+        return array.astype(np.float64, copy=False)
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"{name} must hold only real numbers, in rows of equal length: {error}"
+        ) from None
+
+
+def _one_per_row(values: Array, n: int | None, name: str) -> Array:
+    if values.ndim == 2 and values.shape[1] == 1:
+        values = values[:, 0]
+    if values.ndim != 1:
+        raise ValueError(f"{name} must hold one value for each row; its shape is {values.shape}.")
+    if n is not None and len(values) != n:
+        raise ValueError(f"{name} has {len(values)} values, but there are {n} rows.")
+    if len(values) == 0:
+        raise ValueError(f"{name} is empty.")
+    return values
+
+
+def _finite(values: Floats, name: str) -> Floats:
+    if not np.isfinite(values).all():
+        where = np.argwhere(~np.isfinite(values))[0]
+        what = "NaN" if np.isnan(values[tuple(where)]) else "infinity"
+        column = f", column {where[1]}" if len(where) == 2 else ""
+        raise ValueError(f"{name} contains {what}, first in row {where[0]}{column}.")
+    return values
