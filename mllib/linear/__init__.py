@@ -1,0 +1,1 @@
+"""Models whose prediction depends on the features through η = θᵀx."""
