@@ -1,0 +1,43 @@
+"""The course's data: seeded shapes that know their own truth, and two real data sets.
+
+With one seed, a larger `n` keeps the earlier points, and another `noise` moves or flips the same
+points, so a slider never reshuffles the picture.
+"""
+
+from mllib.datasets.classes import (
+    blobs,
+    circle,
+    diagonal,
+    grid16,
+    moons,
+    pocket,
+    quadrants,
+    spirals,
+    tilted_cloud,
+    wave,
+    xor,
+)
+from mllib.datasets.dataset import Dataset
+from mllib.datasets.functions import friedman, redundant, sine
+from mllib.datasets.real import PENGUINS_CSV, doctor_visits, penguins
+
+__all__ = [
+    "PENGUINS_CSV",
+    "Dataset",
+    "blobs",
+    "circle",
+    "diagonal",
+    "doctor_visits",
+    "friedman",
+    "grid16",
+    "moons",
+    "penguins",
+    "pocket",
+    "quadrants",
+    "redundant",
+    "sine",
+    "spirals",
+    "tilted_cloud",
+    "wave",
+    "xor",
+]
