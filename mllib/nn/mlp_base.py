@@ -1,0 +1,256 @@
+"""What `MLPClassifier` and `MLPRegressor` share: their settings, epochs and early stopping."""
+
+import math
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from itertools import islice
+from typing import Self
+
+import numpy as np
+
+from mllib.arrays import Array, Data, Floats, Ints, Seed
+from mllib.base import Classifier, Estimator
+from mllib.errors import ConvergenceWarning, DivergenceError
+from mllib.nn.descent import Step, check_ending, iterate
+from mllib.nn.initializers import xavier
+from mllib.nn.lbfgs import lbfgs
+from mllib.nn.network import Network, mlp
+from mllib.nn.optimizers import Adam, Momentum, Nesterov, Optimizer
+from mllib.nn.training import Batches, TrainingLoss
+from mllib.validation import (
+    as_matrix,
+    as_rng,
+    as_weights,
+    check_choice,
+    check_int,
+    check_number,
+)
+
+
+@dataclass
+class Patience:
+    """Counts the epochs in a row that failed to beat the best score by `tol`."""
+
+    tol: float
+    best: float = -math.inf
+    waited: int = 0
+
+    def note(self, score: float) -> bool:
+        """Whether this score is the best so far."""
+        self.waited = self.waited + 1 if score < self.best + self.tol else 0
+        is_best, self.best = score > self.best, max(score, self.best)
+        return is_best
+
+
+@dataclass(eq=False, repr=False)
+class MLP(Estimator):
+    """Hypothesis: dense layers and a head. Loss: the head's, with L2. Optimiser: `solver`."""
+
+    hidden_layer_sizes: int | Sequence[int] = (100,)
+    activation: str = "relu"
+    _: KW_ONLY
+    solver: str = "adam"
+    alpha: float = 1e-4
+    batch_size: int | str = "auto"
+    learning_rate: str = "constant"
+    learning_rate_init: float = 1e-3
+    power_t: float = 0.5
+    max_iter: int = 200
+    shuffle: bool = True
+    random_state: Seed = None
+    tol: float = 1e-4
+    warm_start: bool = False
+    momentum: float = 0.9
+    nesterovs_momentum: bool = True
+    early_stopping: bool = False
+    validation_fraction: float = 0.1
+    beta_1: float = 0.9
+    beta_2: float = 0.999
+    epsilon: float = 1e-8
+    n_iter_no_change: int = 10
+    dropout: float = 0.0
+
+    @property
+    def coefs_(self) -> list[Floats]:
+        self._require_fitted()
+        return [W for W, _ in self.network_.weights(self.theta_).values()]
+
+    @property
+    def intercepts_(self) -> list[Floats]:
+        self._require_fitted()
+        return [b[0] for _, b in self.network_.weights(self.theta_).values()]
+
+    def _fit(
+        self, X: Data, y: Array, sample_weight: Data, head: str, outputs: int, partial: bool
+    ) -> Self:
+        """`y` holds class codes or a row of targets for each sample."""
+        self._check_settings(partial)
+        resume = (self.warm_start or partial) and self.__sklearn_is_fitted__()
+        inputs = self._check_query(X) if resume else as_matrix(X)
+        hidden = np.atleast_1d(self.hidden_layer_sizes).tolist()
+        sizes = [inputs.shape[1], *(check_int("hidden_layer_sizes", h) for h in hidden), outputs]
+        network = mlp(sizes, self.activation, head, dropout=self.dropout)
+        if resume and network.sizes != self.network_.sizes:
+            raise ValueError(f"Training cannot go on from sizes {self.network_.sizes} to {sizes}.")
+        w = as_weights(sample_weight, len(inputs))
+        if not resume:
+            self._start(network, np.float32 if np.asarray(X).dtype == np.float32 else np.float64)
+        if not (resume and partial):  # only partial_fit keeps the optimiser's memory
+            self._last: Step | None = None
+        self.network_: Network = network
+        inputs = network.check_inputs(inputs, self.theta_)
+        Y = network.check_targets(y, inputs)
+
+        rows: Ints | slice = slice(None) if w.all() else np.flatnonzero(w)
+        validate = None
+        if self.early_stopping and self.solver != "lbfgs":
+            rows, held = self._hold_out(np.flatnonzero(w), y)
+            held_out = inputs[held], y[held], w[held]
+
+            def validate(theta: Floats) -> float:
+                return self._validation_score(theta, *held_out)
+
+        w = w[rows]
+        batches = Batches(len(w), self._batch_size(len(w)), self.shuffle, self._draw_seed())
+        objective = TrainingLoss(
+            network,
+            inputs[rows],
+            Y[rows],
+            batches=batches,
+            l2=self.alpha / (batches.size * float(w.mean())),
+            sample_weight=None if sample_weight is None else w,
+        )
+        if self.solver == "lbfgs":
+            converged = self._run_lbfgs(objective)
+        else:
+            converged = self._run_epochs(objective, 1 if partial else self.max_iter, validate)
+        if not (converged or partial):
+            message = f"The loss was still falling after max_iter={self.max_iter} iterations."
+            warnings.warn(message, ConvergenceWarning, stacklevel=4)
+        self._remember_columns(X)
+        return self
+
+    def _check_settings(self, partial: bool) -> None:
+        check_choice("solver", self.solver, ["adam", "sgd", "lbfgs"])
+        check_choice("learning_rate", self.learning_rate, ["constant", "invscaling", "adaptive"])
+        for name in ("shuffle", "warm_start", "nesterovs_momentum", "early_stopping"):
+            check_choice(name, getattr(self, name), [False, True])
+        for name in ("alpha", "tol", "power_t"):
+            check_number(name, getattr(self, name))
+        for name in ("learning_rate_init", "epsilon"):
+            check_number(name, getattr(self, name), ends="()")
+        for name in ("beta_1", "beta_2", "dropout", "validation_fraction"):
+            check_number(name, getattr(self, name), 0, 1)
+        check_number("momentum", self.momentum, 0, 1, "[]")
+        check_int("max_iter", self.max_iter)
+        if self.n_iter_no_change != math.inf:
+            check_int("n_iter_no_change", self.n_iter_no_change)
+        if self.batch_size != "auto":
+            check_int("batch_size", self.batch_size)
+        if self.solver == "lbfgs" and (partial or self.dropout):
+            raise ValueError('dropout and partial_fit need solver="adam" or "sgd".')
+        if partial and self.early_stopping:
+            raise ValueError("partial_fit runs one epoch, so it needs early_stopping=False.")
+
+    def _start(self, network: Network, dtype: type[np.floating]) -> None:
+        vars(self).pop("n_features_in_", None)  # unfitted, if training should fail
+        self._rng = as_rng(self.random_state)
+        draw = xavier(1 / math.sqrt(3) if self.activation in ("logistic", "sigmoid") else 1)
+        self.theta_: Floats = network.initialize(draw, draw, seed=self._rng, dtype=dtype)
+        self.n_layers_, self.n_outputs_ = len(network.sizes), network.sizes[-1]
+        self.out_activation_ = network.head.name.replace("sigmoid", "logistic")
+        self.t_ = 0
+        self.loss_curve_: list[float] = []
+        self.validation_scores_: list[float] | None = None
+        self.best_validation_score_: float | None = None
+
+    def _draw_seed(self) -> int:
+        return int(self._rng.integers(2**31))
+
+    def _batch_size(self, n: int) -> int:
+        if self.solver == "lbfgs":
+            return n
+        return min(n, 200 if self.batch_size == "auto" else int(self.batch_size))
+
+    def _hold_out(self, rows: Ints, y: Array) -> tuple[Ints, Ints]:
+        """Rows to train on and to validate on. Each class keeps its share, and a row to learn."""
+        rows = self._rng.permutation(rows)
+        groups = y[rows] if isinstance(self, Classifier) else np.zeros(len(rows))
+        members = [rows[groups == group] for group in np.unique(groups)]
+        place = np.concatenate([np.arange(len(m), 0, -1) / len(m) for m in members])
+        order = np.concatenate(members)[np.argsort(place, kind="stable")]
+        held = min(math.ceil(self.validation_fraction * len(rows)), len(rows) - len(members))
+        if held < 2:
+            raise ValueError(
+                f"early_stopping needs 2 or more validation rows, but validation_fraction="
+                f"{self.validation_fraction} of {len(rows)} rows gives {held}."
+            )
+        return order[held:], order[:held]
+
+    def _optimizer(self) -> Optimizer:
+        if self.solver == "adam":
+            return Adam(self.learning_rate_init, self.beta_1, self.beta_2, self.epsilon)
+        kind = Nesterov if self.nesterovs_momentum else Momentum
+        return kind(self.learning_rate_init, self.momentum)
+
+    def _run_epochs(
+        self, objective: TrainingLoss, epochs: int, validate: Callable[[Floats], float] | None
+    ) -> bool:
+        """Train until patience runs out (True) or the epochs do (False)."""
+        n, size = objective.batches.n, objective.batches.size
+        shares = [min(size, n - start) / n for start in range(0, n, size)]
+        policy = self.learning_rate if self.solver == "sgd" else "constant"
+        slowdown, patience, converged = 1.0, Patience(self.tol), False
+
+        def schedule(t: int) -> float:
+            return math.pow(self.t_ + 1, -self.power_t) if policy == "invscaling" else slowdown
+
+        start = replace(self._last, t=0, theta=self.theta_) if self._last else self.theta_
+        steps = iterate(objective, start, self._optimizer(), None, schedule, "raise")
+        first = step = best = next(steps)
+        scores = []
+        for epoch in range(1, epochs + 1):
+            self.n_iter_, self.loss_ = epoch, 0.0
+            for share in shares:
+                self.loss_ += share * float(step.loss + step.penalty)
+                step = next(steps)
+            self.t_ += n
+            self.loss_curve_.append(self.loss_)
+            scores.append(validate(step.theta) if validate else -self.loss_)
+            if patience.note(scores[-1]) or not validate:
+                best = step
+            if patience.waited > self.n_iter_no_change:
+                if converged := policy != "adaptive" or slowdown * self.learning_rate_init <= 1e-6:
+                    break
+                slowdown, patience.waited = slowdown / 5, 0
+        check_ending(objective, first, best)
+        self._last, self.theta_ = best, best.theta
+        self.best_loss_ = None if validate else min(self.loss_curve_)
+        if validate:
+            self.validation_scores_ = [*(self.validation_scores_ or []), *scores]
+            self.best_validation_score_ = patience.best
+        return converged
+
+    def _run_lbfgs(self, objective: TrainingLoss) -> bool:
+        def f(theta: Floats) -> tuple[float, Floats]:
+            loss, penalty, gradient = objective.evaluate(theta, 0)
+            return float(loss + penalty), gradient
+
+        with np.errstate(all="ignore"):  # a trial step that overflows is simply refused
+            path = islice(lbfgs(f, self.theta_), self.max_iter + 1)
+            for iteration, (theta, loss, g) in enumerate(path):
+                self.n_iter_, self.theta_, self.loss_ = iteration, theta, loss
+                if not math.isfinite(self.loss_):
+                    raise DivergenceError("Training diverged at once: standardise X and y.")
+                self.loss_curve_.append(self.loss_)
+                if np.abs(g).max() <= self.tol:
+                    return True
+        return self.n_iter_ < self.max_iter
+
+    def _validation_score(self, theta: Floats, X: Floats, y: Array, w: Floats) -> float:
+        raise NotImplementedError
+
+    def _scores(self, X: Data) -> Floats:
+        inputs = self._check_query(X)
+        return self.network_.scores(self.theta_, inputs)
