@@ -1,1 +1,18 @@
 """Models whose prediction depends on the features through η = θᵀx."""
+
+from mllib.linear.absolute import LeastAbsoluteDeviations
+from mllib.linear.glm import GLM, LogisticRegression, PoissonRegressor
+from mllib.linear.least_squares import LinearRegression, Ridge
+from mllib.linear.local import LocallyWeightedRegression
+from mllib.linear.perceptron import Perceptron
+
+__all__ = [
+    "GLM",
+    "LeastAbsoluteDeviations",
+    "LinearRegression",
+    "LocallyWeightedRegression",
+    "LogisticRegression",
+    "Perceptron",
+    "PoissonRegressor",
+    "Ridge",
+]

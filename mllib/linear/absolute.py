@@ -1,0 +1,75 @@
+"""Least absolute deviations: maximum likelihood when the noise is Laplace, not Gaussian."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from mllib.arrays import Data, Floats
+from mllib.base import Regressor
+from mllib.errors import ConvergenceWarning
+from mllib.linear.base import LinearModel, weighted_rows
+from mllib.linear.coordinates import choose_coordinates
+from mllib.linear.matrices import gram, solve_symmetric
+from mllib.validation import as_matrix, as_vector, check_int
+
+
+def least_absolute(X: Floats, y: Floats, w: Floats, max_iter: int) -> tuple[Floats, bool]:
+    """The θ that minimises Σᵢ wᵢ |yᵢ − θᵀxᵢ|, and whether it was reached.
+
+    Split each residual into its parts, r = above − below, and let u in (−1, 1) stand for its sign.
+    At the optimum Σ wᵢuᵢxᵢ = 0 and above·(1 − u) = below·(1 + u) = 0. An interior-point method
+    asks for a small μ in place of that last 0 and shrinks it. Each step is weighted least squares.
+    """
+    theta, u = np.zeros(X.shape[1]), np.zeros(len(y))
+    above, below = np.maximum(y, 0) + 1, np.maximum(-y, 0) + 1
+    for _ in range(max_iter):
+        gap = w @ (above * (1 - u) + below * (1 + u))  # how far the loss can be from its least
+        if gap < 1e-10 or np.abs(u).max() == 1:
+            return theta, True
+        mu = gap / 20
+        trust = 1 / (above / (1 - u) + below / (1 + u))
+        target = above - below - mu / (1 - u) + mu / (1 + u)
+        step = solve_symmetric(gram(X, w * trust), (w * (trust * target + u)) @ X)
+        du = trust * (target - X @ step)
+        d_above = (mu + above * du) / (1 - u) - above
+        d_below = (mu - below * du) / (1 + u) - below
+        t = _step_inside(np.minimum(d_above / above, d_below / below))
+        theta, above, below = theta + t * step, above + t * d_above, below + t * d_below
+        u = u + _step_inside(np.minimum(-du / (1 - u), du / (1 + u))) * du
+    return theta, False
+
+
+def _step_inside(relative_change: Floats) -> float:
+    """The longest step, up to 1, that keeps positive quantities positive."""
+    return 0.99 / max(0.99, -float(relative_change.min()))
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class LeastAbsoluteDeviations(LinearModel, Regressor):
+    """The line through the conditional median. How far away an outlier lies makes no difference."""
+
+    max_iter: int = 200
+
+    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
+        check_int("max_iter", self.max_iter)
+        matrix = as_matrix(X)
+        rows, target, weights, _ = weighted_rows(matrix, as_vector(y, len(matrix)), sample_weight)
+        with np.errstate(over="ignore", invalid="ignore"):
+            frame = choose_coordinates(rows, weights, 0.0, self._has_intercept())
+        centre = float(np.median(target)) if self.fit_intercept else 0.0
+        sizes = np.abs(target - centre)
+        unit = float(np.median(sizes[sizes > 0])) if sizes.any() else 1.0
+        theta, reached = least_absolute(frame.Z, (target - centre) / unit, weights, self.max_iter)
+        if not reached:
+            message = f"The fit had not converged after max_iter={self.max_iter} steps."
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        theta = frame.to_user(theta * unit)
+        theta[0] += centre
+        self._store(theta)
+        self._remember_columns(X)
+        return self
+
+    def predict(self, X: Data) -> Floats:
+        return self._scores(X)

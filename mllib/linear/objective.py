@@ -1,0 +1,84 @@
+"""The cost that every generalised linear model minimises, and its derivatives.
+
+    J(θ) = Σᵢ wᵢ loss(θᵀxᵢ, yᵢ) + ½ Σⱼ λⱼ θⱼ²
+
+θ has a row for each of the K scores (K = 1 unless the family is categorical), and η and y are
+K x n, so that sums over classes run along whole rows of memory.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from mllib.arrays import Floats
+from mllib.linear.families import Family
+from mllib.linear.matrices import gram, row_blocks
+
+
+@dataclass(frozen=True)
+class Objective:
+    family: Family
+    X: Floats  # (n, p); column 0 multiplies the intercept
+    y: Floats  # (K, n)
+    weights: Floats  # (n,), with sum 1
+    penalty: Floats  # (p,)
+
+    def scores(self, theta: Floats) -> Floats:
+        """η = θᵀx for every row."""
+        return theta @ self.X.T
+
+    def loss(self, eta: Floats) -> float:
+        """The mean loss: J without its penalty."""
+        return float(self.family.loss(eta, self.y).ravel() @ self.weights)
+
+    def cost(self, theta: Floats, eta: Floats) -> float:
+        """J(θ)."""
+        return self.loss(eta) + float(np.vdot(self.penalty * theta, theta)) / 2
+
+    def gradient(self, theta: Floats, eta: Floats) -> Floats:
+        """∇J = Σᵢ wᵢ (h(xᵢ) − yᵢ) xᵢ + λθ, where h = a′(η). It is the same in every family."""
+        h = self.family.mean(eta)
+        return (self.weights * (h - self.y)) @ self.X + self.penalty * theta
+
+    def hessian(self, eta: Floats) -> Floats:
+        """∇²J = Σᵢ wᵢ a″(ηᵢ) xᵢxᵢᵀ + λI. It does not involve y, so Newton is Fisher scoring."""
+        if len(eta) > 1:
+            return self._softmax_hessian(eta)
+        return gram(self.X, self.weights * self.family.variance(eta[0])) + np.diag(self.penalty)
+
+    def _softmax_hessian(self, eta: Floats) -> Floats:
+        """With K classes a″ is the matrix diag(p) − ppᵀ, and ∇²J has K x K blocks."""
+        K, (n, p) = len(eta), self.X.shape
+        shares = (self.family.mean(eta) * np.sqrt(self.weights)).T
+        H = np.zeros((K * p, K * p))
+        for rows in row_blocks(n, K * p, at_least=K * p):
+            block = (shares[rows, :, None] * self.X[rows, None, :]).reshape(-1, K * p)
+            H -= block.T @ block
+        # As pₖ(1 − pₖ) = Σ_{l≠k} pₖpₗ, a diagonal block is minus the sum of the others in its row.
+        blocks, k = H.reshape(K, p, K, p), np.arange(K)
+        blocks[k, :, k] = 0
+        blocks[k, :, k] = np.diag(self.penalty) - blocks.sum(axis=2)
+        return H
+
+    def hessian_product(self, eta: Floats) -> Callable[[Floats], Floats]:
+        """v ↦ ∇²J v, at the price of one gradient, without ever forming ∇²J."""
+        softmax = len(eta) > 1
+        spread = self.family.mean(eta) if softmax else self.family.variance(eta)
+        weighted = self.weights * spread
+
+        def product(v: Floats) -> Floats:
+            change = self.scores(v)
+            if softmax:
+                change -= np.einsum("kn,kn->n", spread, change)
+            change *= weighted
+            return change @ self.X + self.penalty * v
+
+        return product
+
+    def hessian_diagonal(self, eta: Floats) -> Floats:
+        weighted = self.weights * self.family.variance(eta)
+        diagonal = np.tile(self.penalty, (len(eta), 1))
+        for rows in row_blocks(len(self.X), len(self.penalty), at_least=256):
+            diagonal += weighted[:, rows] @ self.X[rows] ** 2
+        return diagonal

@@ -1,0 +1,118 @@
+"""Rosenblatt's perceptron: predict the sign of θᵀx, and learn only from mistakes."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from mllib.arrays import Data, Floats, Ints, Seed
+from mllib.errors import ConvergenceWarning
+from mllib.linear.base import LinearClassifier
+from mllib.linear.coordinates import with_intercept
+from mllib.linear.path import Steps, capacity
+from mllib.validation import as_matrix, as_rng, check_choice, check_int, check_number
+
+LOOK_AHEAD = 64  # rows scored at once in search of the next mistake
+
+
+def perceptron_pass(theta: Floats, signed: Floats) -> tuple[list[int], float]:
+    """One pass over the rows yᵢxᵢ, with y = ±1. At each mistake, yᵢθᵀxᵢ ≤ 0, do θ ← θ + yᵢxᵢ.
+
+    θ is updated in place. Returns the rows that were mistaken, and the sum of their −yᵢθᵀxᵢ.
+    """
+    mistakes, loss, i = [], 0.0, 0
+    while i < len(signed):
+        for margin in signed[i : i + LOOK_AHEAD].dot(theta).tolist():
+            i += 1
+            if margin <= 0:
+                theta += signed[i - 1]
+                mistakes.append(i - 1)
+                loss -= margin
+                break  # θ has changed, so the later margins are out of date
+    return mistakes, loss
+
+
+@dataclass(frozen=True)
+class PerceptronPath(Steps):
+    """With two classes, θ at the start and after each mistake, up to a few thousand of them.
+
+    The mistake on `row[t]`, made in pass `epoch[t]`, turned `theta[t]` into `theta[t + 1]`.
+    """
+
+    row: Ints  # (T − 1,)
+    epoch: Ints  # (T − 1,), counted from 0
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Perceptron(LinearClassifier):
+    """More than two classes are fitted one against the rest.
+
+    It stops after a pass without a mistake, and `converged_` says whether that happened. Unless
+    tol is None, it also gives up after `n_iter_no_change` passes that cut the mean loss by less
+    than tol. `mistakes_` counts the mistakes in each pass.
+    """
+
+    max_iter: int = 1000
+    tol: float | None = 1e-3
+    n_iter_no_change: int = 5
+    eta0: float = 1.0
+    shuffle: bool = True
+    random_state: Seed = 0
+
+    def fit(self, X: Data, y: Data) -> Self:
+        check_int("max_iter", self.max_iter)
+        check_int("n_iter_no_change", self.n_iter_no_change)
+        check_number("eta0", self.eta0, ends="()")
+        check_choice("shuffle", self.shuffle, (True, False))
+        if self.tol is not None:
+            check_number("tol", self.tol)
+        design = with_intercept(as_matrix(X), self._has_intercept())
+        if np.abs(design).max() > 1e140:
+            raise ValueError("X is too large for the perceptron: standardise its columns first.")
+        codes = self._learn_classes(y, len(design))
+        self._require_two_classes()
+        K, rng = len(self.classes_), as_rng(self.random_state)
+        runs = [
+            self._train(design * np.where(codes == k, 1.0, -1.0)[:, None], rng)
+            for k in ([1] if K == 2 else range(K))
+        ]
+        self._store(self.eta0 * np.array([theta for theta, _ in runs]))
+        self.n_iter_ = max(len(counts) for _, counts in runs)
+        self.mistakes_ = np.zeros(self.n_iter_, dtype=np.intp)
+        for _, counts in runs:
+            self.mistakes_[: len(counts)] += counts
+        self.converged_ = all(counts[-1] == 0 for _, counts in runs)
+        if self.tol is not None and self.n_iter_ == self.max_iter and not self.converged_:
+            message = f"The perceptron was still erring after max_iter={self.max_iter} passes."
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        self._remember_columns(X)
+        return self
+
+    def _train(self, signed: Floats, rng: np.random.Generator) -> tuple[Floats, list[int]]:
+        """From θ = 0 the step size only rescales θ, so it is applied afterwards."""
+        n, p = signed.shape
+        theta, best, stale = np.zeros(p), np.inf, 0
+        counts: list[int] = []
+        rows: list[int] = []
+        for _ in range(self.max_iter):
+            order = rng.permutation(n) if self.shuffle else np.arange(n)
+            mistakes, loss = perceptron_pass(theta, signed[order])
+            counts.append(len(mistakes))
+            rows += order[mistakes[: capacity(p) - 1 - len(rows)]].tolist()
+            loss *= self.eta0 / n
+            stale = stale + 1 if self.tol is not None and loss > best - self.tol else 0
+            best = min(best, loss)
+            if not mistakes or stale >= self.n_iter_no_change:
+                break
+        if len(self.classes_) == 2:
+            self.path_ = self._replay(signed, rows, counts)
+        else:
+            vars(self).pop("path_", None)
+        return theta, counts
+
+    def _replay(self, signed: Floats, rows: list[int], counts: list[int]) -> PerceptronPath:
+        """θ is nothing but the running sum of the mistaken rows."""
+        thetas = np.vstack([np.zeros(signed.shape[1]), signed[rows]]).cumsum(axis=0)
+        epochs = np.searchsorted(np.cumsum(counts), np.arange(len(rows)), side="right")
+        return PerceptronPath(self.eta0 * thetas, np.array(rows), epochs)
