@@ -1,0 +1,90 @@
+"""From a file, as people really save them, to a typed table.
+
+A format's module gives a `Grid` of text. `layout` finds the table in it, and `values` and
+`numbers` decide what each column holds. Parquet has names and types already, and skips all that.
+"""
+
+import os
+from dataclasses import dataclass
+
+import polars as pl
+
+from mllib.tables.reading import delimited, parquet, workbook
+from mllib.tables.reading.layout import find_table
+from mllib.tables.reading.limits import MAX_BYTES, TableError, check_bytes, check_shape
+from mllib.tables.reading.values import typed_columns
+from mllib.validation import check_choice, check_int
+
+Source = bytes | bytearray | memoryview | str | os.PathLike[str]
+
+OTHER_FORMATS = {
+    (b"\x1f\x8b", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", b"Rar!\x1a", b"BZh91AY"): (
+        "The file is a compressed archive. Unpack it, and choose the table inside."
+    ),
+    (b"\xd0\xcf\x11\xe0",): (
+        "The file is an old .xls workbook, or has a password. Save it as a plain .xlsx or CSV."
+    ),
+    (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"GIF89a"): (
+        "The file is a picture or a PDF. Choose a CSV, TSV, xlsx or Parquet file."
+    ),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    table: pl.DataFrame
+    notes: tuple[str, ...]
+    """What was done to get the table. They quote the file, so show them as plain text."""
+
+
+def read_table(path_or_bytes: Source, **options: str | int | None) -> pl.DataFrame:
+    """The table in a CSV, TSV, xlsx or Parquet file. The options are `read_with_notes`'s."""
+    return read_with_notes(path_or_bytes, **options).table  # type: ignore[arg-type]
+
+
+def read_with_notes(
+    path_or_bytes: Source,
+    *,
+    decimal: str | None = None,
+    stray: str | None = None,
+    header_line: int | None = None,
+    separator: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Reading:
+    """The table and how it was read, or a `TableError` that names the cause and the line.
+
+    `decimal` ("." or ",") settles numbers such as 1,234. `stray` says what a few words in a
+    column of numbers are: "missing", or a sign that the column is "text". `header_line` is the
+    line that holds the column names, or 0 for none. What is None is worked out from the file.
+    """
+    check_choice("decimal", decimal, (None, ".", ","))
+    check_choice("stray", stray, (None, "missing", "text"))
+    check_choice("separator", separator, (None, *delimited.SEPARATORS))
+    if header_line is not None:
+        check_int("header_line", header_line, 0)
+    data, notes = _load(path_or_bytes), list[str]()
+    if data.startswith(b"PAR1\x15") or data[:4] == data[-4:] == b"PAR1":
+        return Reading(parquet.read(data, notes), tuple(notes))
+    if data.startswith(b"PK\x03\x04"):
+        grid = workbook.read(data, sheet, notes)
+    else:
+        grid = delimited.read(data, encoding, separator, notes)
+    body = find_table(grid, header_line, notes)
+    check_shape(len(body), len(body.columns))
+    return Reading(pl.DataFrame(typed_columns(body, decimal, stray, notes)), tuple(notes))
+
+
+def _load(source: Source) -> bytes:
+    if isinstance(source, str | os.PathLike):
+        with open(source, "rb") as file:
+            check_bytes(os.fstat(file.fileno()).st_size)
+            source = file.read(MAX_BYTES + 1)
+    elif not isinstance(source, bytes | bytearray | memoryview):
+        raise TypeError(f"Pass a path or bytes, not {type(source).__name__}.")
+    check_bytes(len(source))
+    data = bytes(source)
+    for signatures, advice in OTHER_FORMATS.items():
+        if data.startswith(signatures):
+            raise TableError(advice)
+    return data

@@ -1,0 +1,46 @@
+"""How large a table may be, and the error for a file that cannot be read."""
+
+MB = 2**20
+MAX_BYTES = 50 * MB
+MAX_ROWS = 500_000
+MAX_COLUMNS = 500
+MAX_CELLS = MAX_BYTES // 2  # as many as a CSV of that size can fill
+MAX_UNPACKED_BYTES = 400 * MB
+MARGIN = 100
+"""The rows and columns that titles, notes and an index may add around the table."""
+
+LIMITS = (
+    f"Up to {MAX_BYTES // MB} MB ({MAX_UNPACKED_BYTES // MB} MB unpacked), {MAX_ROWS:,} rows, "
+    f"{MAX_COLUMNS} columns and {MAX_CELLS // 10**6} million cells."
+)
+
+
+class TableError(ValueError):
+    """The table cannot be read or modelled. The message may quote the file: show it as text."""
+
+    def __init__(self, message: str, option: str | None = None) -> None:
+        super().__init__(message)
+        self.option = option
+        """The argument that would settle the matter, if there is one."""
+
+
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        raise TableError(f"The file is larger than the limit of {MAX_BYTES // MB} MB.")
+
+
+def check_unpacked(size: float) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise TableError(
+            f"The file unpacks to more than the limit of {MAX_UNPACKED_BYTES // MB} MB."
+        )
+
+
+def check_shape(rows: int, columns: int, margin: int = 0) -> None:
+    for what, count, limit, spare in (
+        ("rows", rows, MAX_ROWS, margin),
+        ("columns", columns, MAX_COLUMNS, margin),
+        ("cells", rows * columns, MAX_CELLS, margin * (rows + columns)),
+    ):
+        if count > limit + spare:
+            raise TableError(f"The table has more than the limit of {limit:,} {what}.")
