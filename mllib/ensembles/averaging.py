@@ -1,0 +1,248 @@
+"""What bagging and random forests share: fit models to bootstrap samples, and average them."""
+
+import inspect
+import warnings
+from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from mllib.arrays import Array, Data, Floats, Ints, Seed
+from mllib.base import Classifier, Estimator, Regressor, clone
+from mllib.metrics import accuracy_score, r2_score
+from mllib.trees.estimators import DecisionTreeClassifier, DecisionTreeRegressor
+from mllib.trees.settings import count_or_share
+from mllib.trees.structure import Tree, shares
+from mllib.trees.walk import value_blocks
+from mllib.validation import as_matrix, as_rng, as_vector, as_weights, check_choice, check_int
+
+
+def bootstrap_counts(rng: np.random.Generator, weights: Floats, size: int, B: int) -> Ints:
+    """How often each row is drawn, in B samples of `size` draws with replacement: shape (B, n).
+
+    A row's chance at each draw is its share of the weight.
+    """
+    n, equal = len(weights), weights.min() == weights.max()
+    edges = weights.cumsum()
+    counts = np.empty((B, n), dtype=np.int32)
+    for some in np.array_split(counts, min(B, 1 + B * max(size, n) // 2**16)):
+        u = rng.random((len(some), size))
+        rows = (u * n).astype(np.intp) if equal else edges.searchsorted(u * edges[-1], "right")
+        rows += np.arange(0, some.size, n)[:, None]
+        some[:] = np.bincount(rows.ravel(), minlength=some.size).reshape(some.shape)
+    return counts
+
+
+def takes_weights(model: Any) -> bool:
+    return "sample_weight" in inspect.signature(model.fit).parameters
+
+
+def reseeded(template: Any, rng: np.random.Generator) -> Any:
+    """An unfitted copy in which every `random_state` is a fresh draw."""
+    model = clone(template)
+    names = model.get_params() if hasattr(model, "get_params") else []
+    for name in names:
+        if name.split("__")[-1] == "random_state":
+            model.set_params(**{name: int(rng.integers(2**31))})
+    return model
+
+
+@dataclass(eq=False, repr=False)
+class Averaging(Estimator):
+    """Inside, every member's answer has shape (n, outputs): class shares, or one column."""
+
+    n_estimators: int = 10
+    _: KW_ONLY
+    max_samples: int | float | None = None
+    bootstrap: bool = True
+    oob_score: bool = False
+    random_state: Seed = None
+
+    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
+        matrix = as_matrix(X)
+        weights = as_weights(sample_weight, len(matrix))
+        y = self._learn_target(y, len(matrix))
+        check_choice("oob_score", self.oob_score, [True, False])
+        # Separate streams keep the first samples and members the same for any n_estimators.
+        sampling, fitting = map(as_rng, as_rng(self.random_state).integers(2**62, size=2).tolist())
+        self.bootstrap_counts_ = self._draw_samples(sampling, weights)
+        member_weights = self.bootstrap_counts_ * (1 if self.bootstrap else weights)
+
+        self._template = clone(self._member())
+        self._members: list[Any] = []
+        self.trees_: Tree | None = None
+        if type(self._template) in (DecisionTreeClassifier, DecisionTreeRegressor):
+            self.trees_ = self._template._grow(matrix, y, member_weights, fitting, shuffle=True)
+        else:
+            self._members = [self._fit_member(matrix, y, w, fitting) for w in member_weights]
+
+        for name in ("oob_score_", "oob_prediction_", "oob_decision_function_"):
+            vars(self).pop(name, None)
+        if self.oob_score:
+            self._score_out_of_bag(matrix, y, weights)
+        self._remember_columns(X)
+        return self
+
+    @property
+    def estimators_(self) -> list[Any]:
+        """The fitted members. Trees are only taken apart when this is first read."""
+        self._require_fitted()
+        if self.trees_ and not self._members:
+            fitted = {k: v for k, v in vars(self).items() if k.endswith("_in_")}
+            self._members = [self._template._holding(t, **fitted) for t in self.trees_.separate()]
+        return self._members
+
+    @property
+    def feature_importances_(self) -> Floats:
+        """Each feature's share of the impurity removed, averaged over the trees."""
+        self._require_fitted()
+        if self.trees_ is None:
+            return shares(np.mean([m.feature_importances_ for m in self._members], axis=0))
+        return shares(shares(self.trees_.importances(self.n_features_in_)).mean(axis=0))
+
+    def predict_each(self, X: Data) -> Floats:
+        """Every member's prediction, (B, n), or its class probabilities, (B, n, classes)."""
+        matrix = self._check_query(X)
+        each = np.empty((len(self.bootstrap_counts_), len(matrix), self._n_outputs))
+        for members, rows, answers in self._answers(matrix):
+            each[members, rows] = answers
+        return each if isinstance(self, Classifier) else each[..., 0]
+
+    def staged_oob_predict(self, X: Data) -> Floats:
+        """Out-of-bag averages of the first 1, 2, …, B members, given the training rows X.
+
+        The shape is that of `predict_each`. A row is NaN until some member has left it out.
+        """
+        each, out = self.predict_each(X), self.bootstrap_counts_ == 0
+        if each.shape[:2] != out.shape:
+            raise ValueError(f"X must be the {out.shape[1]} rows that the model was fitted on.")
+        out = out[..., None] if each.ndim == 3 else out
+        with np.errstate(invalid="ignore"):
+            staged: Floats = (each * out).cumsum(axis=0) / out.cumsum(axis=0)
+        return staged
+
+    def _average(self, X: Data) -> Floats:
+        """f(x) = (1/B) Σ_b f_b(x)."""
+        matrix = self._check_query(X)
+        total = np.zeros((len(matrix), self._n_outputs))
+        for _, rows, answers in self._answers(matrix):
+            total[rows] += answers.sum(axis=0)
+        return total / len(self.bootstrap_counts_)
+
+    def _running_average(self, X: Data) -> Floats:
+        each = self.predict_each(X)
+        np.cumsum(each, axis=0, out=each)
+        np.divide(each.T, np.arange(1, len(each) + 1), out=each.T)
+        return each
+
+    def _answers(self, X: Floats) -> Iterator[tuple[slice, slice, Floats]]:
+        """The members' answers in blocks of shape (members, rows, outputs)."""
+        if self.trees_:
+            yield from value_blocks(self.trees_, X)
+        else:
+            for b, member in enumerate(self._members):
+                yield slice(b, b + 1), slice(None), self._ask(member, X)[None]
+
+    def _draw_samples(self, rng: np.random.Generator, weights: Floats) -> Ints:
+        B, n = check_int("n_estimators", self.n_estimators), int(np.count_nonzero(weights))
+        check_choice("bootstrap", self.bootstrap, [True, False])
+        if not self.bootstrap:
+            if self.oob_score or self.max_samples is not None:
+                raise ValueError("oob_score and max_samples need bootstrap=True.")
+            return np.tile((weights > 0).astype(np.int32), (B, 1))
+        size = n if self.max_samples is None else count_or_share("max_samples", self.max_samples, n)
+        return bootstrap_counts(rng, weights / weights.max(), max(int(size), 1), B)
+
+    def _fit_member(self, X: Floats, y: Array, weights: Array, rng: np.random.Generator) -> Any:
+        """Drawn rows are repeated, which means the same to every kind of model."""
+        member = reseeded(self._template, rng)
+        if (weights == weights.round()).all():
+            rows = np.arange(len(X)).repeat(weights.astype(np.intp))
+            member.fit(X[rows], y[rows])
+        elif takes_weights(member):
+            member.fit(X, y, sample_weight=weights)
+        else:
+            raise ValueError(f"{member!r} takes no sample_weight, so it needs bootstrap=True.")
+        return member
+
+    def _score_out_of_bag(self, X: Floats, y: Array, weights: Floats) -> None:
+        """Predict each row from the members that never saw it, and score the rows that have any."""
+        out = self.bootstrap_counts_ == 0
+        total = np.zeros((len(X), self._n_outputs))
+        for members, rows, answers in self._answers(X):
+            total[rows] += np.einsum("bn,bnk->nk", out[members, rows], answers)
+        with np.errstate(invalid="ignore"):
+            average = total / out.sum(axis=0)[:, None]
+        scored = out.any(axis=0) & (weights > 0)
+        if isinstance(self, Classifier):
+            self.oob_decision_function_ = average
+            predicted, metric = self.classes_[average.argmax(axis=1)], accuracy_score
+        else:
+            self.oob_prediction_ = predicted = average[:, 0]
+            metric = r2_score
+        self.oob_score_ = np.nan
+        if scored.any():
+            self.oob_score_ = metric(y[scored], predicted[scored], sample_weight=weights[scored])
+        else:
+            warnings.warn("No row was ever out of bag, so oob_score_ is NaN.", stacklevel=3)
+
+    @property
+    def _n_outputs(self) -> int:
+        return len(self.classes_) if isinstance(self, Classifier) else 1
+
+    def _member(self) -> Any:
+        """The unfitted model that every member copies."""
+        raise NotImplementedError
+
+    def _learn_target(self, y: Data, n: int) -> Array:
+        raise NotImplementedError
+
+    def _ask(self, member: Any, X: Floats) -> Floats:
+        raise NotImplementedError
+
+
+class AveragingClassifier(Averaging, Classifier):
+    def predict_proba(self, X: Data) -> Floats:
+        """The members' mean probabilities. A member without any casts one whole vote."""
+        return self._average(X)
+
+    def predict(self, X: Data) -> Array:
+        likeliest: Ints = self._average(X).argmax(axis=1)
+        return self.classes_.take(likeliest)
+
+    def staged_predict_proba(self, X: Data) -> Floats:
+        """The probabilities from the first 1, 2, …, B members: shape (B, n, classes)."""
+        return self._running_average(X)
+
+    def staged_predict(self, X: Data) -> Array:
+        """The classes from the first 1, 2, …, B members: shape (B, n)."""
+        likeliest: Ints = self._running_average(X).argmax(axis=2)
+        return self.classes_.take(likeliest)
+
+    def _learn_target(self, y: Data, n: int) -> Array:
+        codes = self._learn_classes(y, n)
+        return self.classes_.take(codes)
+
+    def _ask(self, member: Any, X: Floats) -> Floats:
+        if not hasattr(member, "predict_proba"):
+            votes: Floats = 1.0 * (np.asarray(member.predict(X))[:, None] == self.classes_)
+            return votes
+        proba = np.zeros((len(X), len(self.classes_)))  # its sample may have lacked a class
+        proba[:, self.classes_.searchsorted(member.classes_)] = member.predict_proba(X)
+        return proba
+
+
+class AveragingRegressor(Averaging, Regressor):
+    def predict(self, X: Data) -> Floats:
+        return self._average(X)[:, 0]
+
+    def staged_predict(self, X: Data) -> Floats:
+        """The predictions from the first 1, 2, …, B members: shape (B, n)."""
+        return self._running_average(X)
+
+    def _learn_target(self, y: Data, n: int) -> Array:
+        return as_vector(y, n)
+
+    def _ask(self, member: Any, X: Floats) -> Floats:
+        return np.reshape(member.predict(X), (len(X), 1))

@@ -1,0 +1,173 @@
+"""Grow CART trees: many at once, a level at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from mllib.arrays import Array, Floats, Ints
+from mllib.trees.draws import FeatureDraws, child_keys
+from mllib.trees.segments import Segments, blocks
+from mllib.trees.splits import Ranks, Search, Splits, midpoint
+from mllib.trees.structure import Tree, join
+from mllib.trees.targets import Summary, Target
+
+BATCH = 2**16  # trees grow together until they hold this many samples
+BLOCK = 2**14  # and their nodes are searched in blocks of about this many
+
+
+@dataclass(frozen=True)
+class Limits:
+    """When a node must stay a leaf."""
+
+    max_depth: float = np.inf
+    min_samples_split: int = 2
+    min_samples_leaf: int = 1
+    min_impurity_decrease: float = 0
+
+
+class Level(NamedTuple):
+    """The nodes at one depth, and how some of them are split."""
+
+    owner: Ints
+    sizes: Ints
+    weight: Floats
+    value: Floats
+    impurity: Floats
+    parents: Ints  # the nodes that are split, numbered through all levels
+    feature: Ints
+    below: Ints  # the rows on either side of each threshold
+    above: Ints
+
+
+class Grower:
+    def __init__(
+        self, X: Floats, target: Target, limits: Limits, draws: FeatureDraws | None = None
+    ) -> None:
+        self.X, self.target, self.limits, self.draws = X, target, limits, draws
+        self.ranks = Ranks(X)
+        self.all_features = np.arange(X.shape[1])[:, None]
+
+    def grow(self, weights: Array) -> Tree:
+        """One tree for each row of `weights`, of shape (B, n). A sample of weight 0 is left out."""
+        batches = blocks(np.count_nonzero(weights, axis=1), BATCH)
+        # A cut after a node's last sample divides by zero, and is never chosen.
+        with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+            return join([self._assemble(self._levels(weights, trees)) for trees, _ in batches])
+
+    def _levels(self, weights: Array, trees: slice) -> Iterator[Level]:
+        limits, weights = self.limits, weights[trees]
+        owner, rows = weights.nonzero()
+        w = weights[owner, rows].astype(np.float64)
+        sizes, owner = np.bincount(owner), np.arange(len(weights))
+        keys: Ints = self.draws.root_keys[trees] if self.draws else owner
+        least_gain = limits.min_impurity_decrease * weights.sum(axis=1)
+        least_size = max(limits.min_samples_split, 2 * limits.min_samples_leaf)
+        depth = n_above = 0
+        while True:
+            nodes = Segments(sizes)
+            summary = self.target.summarise(rows, w, nodes)
+            is_open = (summary.impurity > 0) & (sizes >= least_size)
+            (parents,) = is_open.nonzero()
+            if depth >= limits.max_depth or not len(parents):
+                yield Level(owner, sizes, *summary, *[parents[:0]] * 4)
+                return
+            if len(parents) < len(sizes):
+                (kept,) = nodes.spread(is_open).nonzero()
+                rows, w = rows.take(kept), w.take(kept)
+
+            n_both = sizes[parents]
+            worth, feature, n_left, order = self._split(
+                rows, w, n_both, summary.take(parents), keys[parents], least_gain[owner[parents]]
+            )
+            if not worth.all():
+                order = order[worth.repeat(n_both)]
+                parents, feature, n_left, n_both = (
+                    column[worth] for column in (parents, feature, n_left, n_both)
+                )
+            rows, w = rows.take(order), w.take(order)
+            children = n_left.repeat(2)
+            children[1::2] = n_both - n_left
+            cut = children.cumsum()[::2]
+            yield Level(
+                owner, sizes, *summary, parents + n_above, feature, rows[cut - 1], rows[cut]
+            )
+            if not len(parents):
+                return
+            depth, n_above = depth + 1, n_above + len(sizes)
+            sizes, owner = children, owner[parents].repeat(2)
+            keys = child_keys(keys[parents]) if self.draws else owner
+
+    def _split(
+        self, rows: Ints, w: Floats, sizes: Ints, summary: Summary, keys: Ints, least_gain: Floats
+    ) -> tuple[Array, ...]:
+        """Whether to split each node, on what, how many samples go left, and their new order."""
+        found = []
+        for some, samples in blocks(sizes, 2 * BLOCK // max(self.target.n_terms, 2)):
+            nodes, described = Segments(sizes[some]), summary.take(some)
+            terms = self.target.terms(rows[samples], w[samples], nodes, described)
+            search = Search(
+                self.ranks,
+                self.target.cost,
+                nodes,
+                rows[samples],
+                terms,
+                self.limits.min_samples_leaf,
+            )
+            splits = self._search(search, keys[some])
+            worth = splits.cost < np.inf
+            if self.limits.min_impurity_decrease > 0:
+                worth &= self.target.unscale(search.gains(splits), described) >= least_gain[some]
+            n_left = splits.last_left + 1 - nodes.starts
+            found.append((worth, splits.feature, n_left, splits.order + samples.start))
+        return found[0] if len(found) == 1 else tuple(map(np.concatenate, zip(*found, strict=True)))
+
+    def _search(self, search: Search, keys: Ints) -> Splits:
+        if self.draws is None:
+            return search.best(self.all_features)
+        splits = search.best(self.draws.deal(keys, self.draws.m))
+        stuck = splits.cost == np.inf
+        if self.draws.m < self.draws.d and stuck.any():
+            self._draw_again(self.draws, search, keys, splits, stuck)
+        return splits
+
+    def _draw_again(
+        self, draws: FeatureDraws, search: Search, keys: Ints, splits: Splits, stuck: Array
+    ) -> None:
+        """Where all m features were constant, go on to the first one that is not."""
+        (places,) = search.nodes.spread(stuck).nonzero()
+        nodes, rows = Segments(search.nodes.sizes[stuck]), search.rows[places]
+        ranks = self.ranks.table.take(rows, axis=1)
+        varies = np.logical_or.reduceat(
+            ranks != nodes.spread(ranks[:, nodes.starts]), nodes.starts, axis=1
+        )
+        dealt, each = draws.deal(keys[stuck], draws.d), np.arange(len(nodes.sizes))
+        feature = dealt[varies[dealt, each].argmax(axis=0), each]
+        terms = search.terms.take(places, axis=1)
+        again = Search(self.ranks, search.cost, nodes, rows, terms, search.min_samples_leaf)
+        found = again.best(feature[None])
+        splits.cost[stuck], splits.feature[stuck] = found.cost, found.feature
+        splits.last_left[stuck], splits.order[places] = places[found.last_left], places[found.order]
+
+    def _assemble(self, grown: Iterator[Level]) -> Tree:
+        levels = list(grown)
+        widths = [len(level.sizes) for level in levels]
+        nodes = Level(*map(np.concatenate, zip(*levels, strict=True)))
+        del levels
+        weight, value, impurity = self.target.finish(
+            Summary(nodes.weight, nodes.value, nodes.impurity)
+        )
+        threshold = midpoint(self.X[nodes.below, nodes.feature], self.X[nodes.above, nodes.feature])
+        return Tree.from_splits(
+            nodes.parents,
+            widths[0] + 2 * np.arange(len(nodes.parents)),
+            nodes.feature,
+            threshold,
+            value=value,
+            impurity=impurity,
+            n_node_samples=nodes.sizes,
+            weighted_n_node_samples=weight,
+            depth=np.arange(len(widths), dtype=np.int32).repeat(widths),
+            owner=nodes.owner,
+        )

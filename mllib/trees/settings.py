@@ -1,0 +1,49 @@
+"""The parameters that every model made of trees shares, checked and turned into counts."""
+
+import math
+from dataclasses import dataclass
+from numbers import Integral
+
+from mllib.arrays import Seed
+from mllib.base import Estimator
+from mllib.trees.grow import Limits
+from mllib.validation import check_choice, check_int, check_number
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class TreeSettings(Estimator):
+    """Sizes are counts when they are integers, and shares of the whole when they are floats."""
+
+    max_depth: int | None = None
+    min_samples_split: int | float = 2
+    min_samples_leaf: int | float = 1
+    max_features: int | float | str | None = None
+    min_impurity_decrease: float = 0.0
+    random_state: Seed = None
+
+    def _limits(self, n: int) -> Limits:
+        return Limits(
+            math.inf if self.max_depth is None else check_int("max_depth", self.max_depth),
+            math.ceil(count_or_share("min_samples_split", self.min_samples_split, n, low=2)),
+            math.ceil(count_or_share("min_samples_leaf", self.min_samples_leaf, n)),
+            check_number("min_impurity_decrease", self.min_impurity_decrease),
+        )
+
+    def _features_per_node(self, d: int) -> int:
+        """m, the number of features that a node may choose from."""
+        if self.max_features is None:
+            return d
+        if isinstance(self.max_features, str):
+            check_choice("max_features", self.max_features, ["sqrt", "log2"])
+            m = math.sqrt(d) if self.max_features == "sqrt" else math.log2(d)
+        else:
+            m = count_or_share("max_features", self.max_features, d, high=d)
+        return max(int(m), 1)
+
+
+def count_or_share(
+    name: str, value: object, whole: int, low: int = 1, high: float = math.inf
+) -> float:
+    if isinstance(value, Integral):
+        return check_int(name, value, low, high)
+    return whole * check_number(f"{name}, unless it is an integer,", value, 0, 1, "(]")
