@@ -94,6 +94,8 @@ def iterate(
 ) -> Iterator[Step]:
     """The start, and then one `Step` after each update. With steps=None it never ends."""
     check_choice("on_divergence", on_divergence, ["raise", "mark"])
+    if not isinstance(optimizer, Optimizer):
+        raise ValueError(f"optimizer must be an object such as Adam(0.01); got {optimizer!r}.")
     theta = as_floats(start.theta if isinstance(start, Step) else start, "theta")
     runs = np.broadcast_shapes(theta.shape[:-1], optimizer.runs, objective.runs)
     theta = np.broadcast_to(theta, (*runs, theta.shape[-1])).copy()
@@ -120,6 +122,7 @@ def iterate(
                 diverged, marked = np.asarray(diverged | ~sound), True
                 stopped = diverged[..., None]
                 theta, g = np.where(stopped, before, theta), np.where(stopped, 0, g)
+                state = {name: np.where(stopped, 0, part) for name, part in state.items()}
                 loss = np.where(diverged, np.inf, loss)
             yield Step(t, theta, loss, penalty, g, state, age, diverged)
             if t == end or (marked and diverged.all()):
@@ -158,7 +161,8 @@ def _ends_badly(objective: Objective, theta: Floats, loss: Floats, usual: Floats
 
 
 def _divergence(t: int, loss: float) -> DivergenceError:
+    cure = "lower the learning rate" if t else "start from smaller weights"
     return DivergenceError(
         f"Training diverged: the loss is {loss:.3g} at step {t}. "
-        "Lower the learning rate, or standardise the inputs and targets."
+        f"Standardise the inputs and targets, or {cure}."
     )

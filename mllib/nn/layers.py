@@ -46,9 +46,15 @@ def matmul(A: Floats, W: Floats) -> Floats:
     return (W.mT @ A.mT).mT
 
 
+def ordered_matmul(A: Floats, W: Floats) -> Floats:
+    """A @ W, with the terms of every entry added in the same order. It is for small arrays."""
+    product: Floats = (W.mT[..., None] * A.mT[..., None, :, :]).sum(axis=-2)
+    return product.mT
+
+
 def sum_over_samples(values: Floats) -> Floats:
-    """The sum of the rows, as one row. A product with ones is faster than `sum`."""
-    return np.ones((1, values.shape[SAMPLES]), values.dtype) @ values
+    total: Floats = values.sum(axis=SAMPLES, keepdims=True)
+    return total
 
 
 class Layer:
@@ -76,6 +82,7 @@ class Dense(Layer):
 
     fan_in: int
     fan_out: int
+    dot = staticmethod(matmul)
 
     def __post_init__(self) -> None:
         check_int("A layer's size", self.fan_in)
@@ -86,17 +93,27 @@ class Dense(Layer):
 
     def forward(self, A: Floats, p: Parameters, mode: Mode) -> tuple[Floats, Floats]:
         """Z = A W + b"""
-        Z = matmul(A, p["W"])
+        Z = self.dot(A, p["W"])
         Z += p["b"]
         return Z, A
 
     def backward(self, delta: Floats, p: Parameters, A: Floats) -> Floats:
         """∂L/∂A = δ Wᵀ"""
-        return matmul(delta, p["W"].mT)
+        return self.dot(delta, p["W"].mT)
 
     def gradients(self, delta: Floats, A: Floats) -> Parameters:
         """∂L/∂W = Aᵀ δ and ∂L/∂b = Σᵢ δᵢ"""
-        return {"W": A.mT @ delta, "b": sum_over_samples(delta)}
+        return {"W": self.dot(A.mT, delta), "b": sum_over_samples(delta)}
+
+
+class SymmetricDense(Dense):
+    """A slower dense layer, in which equal units stay equal to the last bit.
+
+    A fast matrix product rounds the last few units of a layer differently from the rest, and
+    training can blow that difference up until it has broken their symmetry.
+    """
+
+    dot = staticmethod(ordered_matmul)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ import numpy as np
 from mllib.arrays import Array, Data, Floats, Ints, Seed
 from mllib.base import Classifier, Estimator
 from mllib.errors import ConvergenceWarning, DivergenceError
-from mllib.nn.descent import Step, check_ending, iterate
+from mllib.nn.descent import BAD_ENDING, Step, check_ending, iterate
 from mllib.nn.initializers import xavier
 from mllib.nn.lbfgs import lbfgs
 from mllib.nn.network import Network, mlp
@@ -125,11 +125,19 @@ class MLP(Estimator):
             converged = self._run_lbfgs(objective)
         else:
             converged = self._run_epochs(objective, 1 if partial else self.max_iter, validate)
-        if not (converged or partial):
-            message = f"The loss was still falling after max_iter={self.max_iter} iterations."
-            warnings.warn(message, ConvergenceWarning, stacklevel=4)
+        if not partial:
+            self._warn_if_unfinished(objective, converged)
         self._remember_columns(X)
         return self
+
+    def _warn_if_unfinished(self, objective: TrainingLoss, converged: bool) -> None:
+        if self.loss_ > BAD_ENDING * objective.ordinary_loss():
+            message = "The network is still far worse than predicting a constant: standardise X."
+        elif not converged:
+            message = f"The loss was still falling after max_iter={self.max_iter} iterations."
+        else:
+            return
+        warnings.warn(message, ConvergenceWarning, stacklevel=5)
 
     def _check_settings(self, partial: bool) -> None:
         check_choice("solver", self.solver, ["adam", "sgd", "lbfgs"])
@@ -158,6 +166,8 @@ class MLP(Estimator):
         self._rng = as_rng(self.random_state)
         draw = xavier(1 / math.sqrt(3) if self.activation in ("logistic", "sigmoid") else 1)
         self.theta_: Floats = network.initialize(draw, draw, seed=self._rng, dtype=dtype)
+        if network.head.name == "exp":  # the exponential of a random score can overflow
+            self.theta_[network.mask(layers=[len(network.sizes) - 1])] = 0
         self.n_layers_, self.n_outputs_ = len(network.sizes), network.sizes[-1]
         self.out_activation_ = network.head.name.replace("sigmoid", "logistic")
         self.t_ = 0

@@ -1,6 +1,7 @@
 """A network is a list of layers and a head. Its numbers live apart, in one flat vector θ.
 
 θ has shape (..., size). Leading axes hold independent runs, such as one for each seed.
+It lists the layers in order, and within W one unit's incoming weights after another's.
 """
 
 import math
@@ -26,6 +27,7 @@ from mllib.nn.layers import (
     Norm,
     Parameters,
     Residual,
+    SymmetricDense,
 )
 from mllib.nn.passes import Backprop, Pass, Record, backward, forward
 from mllib.validation import as_matrix, as_rng, check_choice, check_int
@@ -51,7 +53,7 @@ class Network:
             self.n_parameters += sum(map(math.prod, learned.values()))
             self._slots.append({})
             for name, shape in (learned | measured).items():
-                self._slots[-1][name] = slice(self.size, self.size + math.prod(shape)), shape
+                self._slots[-1][name] = slice(self.size, self.size + math.prod(shape)), shape[::-1]
                 self.size += math.prod(shape)
         self._first_learner = next(i for i, slot in enumerate(self._slots) if slot)
 
@@ -62,7 +64,7 @@ class Network:
         """Each layer's parameters by name, as views: writing to them writes to θ."""
         runs = theta.shape[:-1]
         return [
-            {name: theta[..., where].reshape(runs + shape) for name, (where, shape) in slot.items()}
+            {name: theta[..., at].reshape(runs + shape).mT for name, (at, shape) in slot.items()}
             for slot in self._slots
         ]
 
@@ -165,7 +167,7 @@ class Network:
         gradient = np.zeros((*runs, self.size), delta.dtype)
         for record, slot in zip(tape, self._slots, strict=True):
             for name, part in record.gradients.items():
-                gradient[..., slot[name][0]] = part.reshape((*runs, -1))
+                gradient[..., slot[name][0]] = part.mT.reshape((*runs, -1))
         return gradient
 
     def check_theta(self, theta: Data) -> Floats:
@@ -204,19 +206,20 @@ def mlp(
     residual_scale: float = 1.0,
     dropout: float = 0.0,
     input_noise: float = 0.0,
+    exact_symmetry: bool = False,
 ) -> Network:
     """A multilayer perceptron with these layer sizes, from the inputs to the outputs.
 
     A hidden layer is dense → norm → activation → dropout, with a shortcut round all four if
-    `residual` is set and it is as wide as its input.
+    `residual` is set and it is as wide as its input. For `exact_symmetry`, see `SymmetricDense`.
     """
     if isinstance(sizes, Integral) or len(sizes) < 2:
         raise ValueError(f"sizes must list the inputs, any hidden layers and outputs: {sizes!r}.")
     check_choice("norm", norm, [None, "batch", "layer"])
-    f = as_activation(activation)
+    f, dense = as_activation(activation), SymmetricDense if exact_symmetry else Dense
     layers: list[Layer | Residual] = [Noise(input_noise)] if input_noise != 0 else []
     for fan_in, fan_out in pairwise(sizes[:-1]):
-        block: list[Layer] = [Dense(fan_in, fan_out)]
+        block: list[Layer] = [dense(fan_in, fan_out)]
         if norm:
             block.append(BatchNorm(fan_out) if norm == "batch" else LayerNorm(fan_out))
         block.append(f)
@@ -225,7 +228,7 @@ def mlp(
         layers += block
         if residual and fan_in == fan_out:
             layers.append(Residual(len(block), residual_scale))
-    return Network([*layers, Dense(sizes[-2], sizes[-1])], head)
+    return Network([*layers, dense(sizes[-2], sizes[-1])], head)
 
 
 def as_floats(values: Data, name: str) -> Floats:

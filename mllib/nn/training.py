@@ -69,7 +69,7 @@ class Batches:
 
     def __post_init__(self) -> None:
         self.per_epoch = math.ceil(self.n / self.size)
-        self._epoch, self._order = -1, np.arange(self.n)
+        self._block, self._orders = -1, np.arange(self.n)[None]
 
     def rows(self, t: int) -> Ints | slice:
         """The rows of step t."""
@@ -77,10 +77,13 @@ class Batches:
         part = slice(batch * self.size, (batch + 1) * self.size)
         if self.per_epoch == 1 or not self.shuffle:
             return part
-        if epoch != self._epoch:
-            self._epoch = epoch
-            self._order = np.random.default_rng((self.seed, epoch, 1)).permutation(self.n)
-        return self._order[part]
+        together = math.ceil(4096 / self.n)  # seeding costs more than one small shuffle
+        block, turn = divmod(epoch, together)
+        if block != self._block:
+            rng = np.random.default_rng((self.seed, block, 1))
+            self._block = block
+            self._orders = rng.permuted(np.tile(np.arange(self.n), (together, 1)), axis=1)
+        return self._orders[turn, part]
 
 
 def l2_penalty(theta: Floats, strength: Floats) -> tuple[Floats, Floats]:
@@ -103,7 +106,9 @@ class TrainingLoss(Objective):
         frozen: Iterable[int] = (),
         sample_weight: Data = None,
     ) -> None:
-        self.network, self.X, self.Y, self.batches = network, X, Y, batches
+        self.network, self.batches = network, batches
+        # `take` would copy the whole of an array that is not contiguous, for every batch.
+        self.X, self.Y = np.ascontiguousarray(X), np.ascontiguousarray(Y.mT).mT
         self.w: Floats | None = None
         if sample_weight is not None:
             weights = as_weights(sample_weight, batches.n)
@@ -119,7 +124,10 @@ class TrainingLoss(Objective):
 
     def evaluate(self, theta: Floats, t: int) -> tuple[Floats, Floats | float, Floats]:
         network, rows = self.network, self.batches.rows(t)
-        X, Y = self.X[..., rows, :], self.Y[..., rows, :]
+        if isinstance(rows, slice):
+            X, Y = self.X[..., rows, :], self.Y[..., rows, :]
+        else:
+            X, Y = self.X.take(rows, axis=-2), self.Y.mT.take(rows, axis=-1).mT
         w = None if self.w is None else self.w[rows]
         self.tape = network.run(theta, X, Mode(True, (self.batches.seed, t)))
         Z = self.tape[-1].output

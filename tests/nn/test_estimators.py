@@ -110,7 +110,9 @@ def test_patience_and_schedules():
             ours.n_iter_
             == reference.MLPRegressor(learning_rate=policy, **options).fit(X, y).n_iter_
         )
-    slow = MLPRegressor(solver="sgd", momentum=0, learning_rate="invscaling", max_iter=5).fit(X, y)
+    slow = MLPRegressor(
+        solver="sgd", momentum=0, learning_rate="invscaling", max_iter=5, random_state=0
+    ).fit(X, y)
     falls = -np.diff(slow.loss_curve_)
     assert falls[2] / falls[1] == pytest.approx(np.sqrt(61 / 121), rel=0.02)
     with pytest.warns(ConvergenceWarning, match="max_iter=2"):
@@ -137,6 +139,14 @@ def test_divergence_is_an_error(activation, max_iter):
         with pytest.raises(DivergenceError, match="diverged"):
             model.set_params(max_iter=max_iter, random_state=seed).fit(x[:, None], x)
         assert not model.__sklearn_is_fitted__()
+
+
+def test_unscaled_input_is_fitted_or_flagged():
+    x, counts = [[1000], [2000], [3000], [4000]], [100, 200, 400, 800]
+    model = MLPRegressor((), solver="lbfgs", loss="poisson", alpha=0).fit(x, counts)
+    assert model.coefs_[0].item() == pytest.approx(np.log(2) / 1000, rel=1e-4)
+    with pytest.warns(ConvergenceWarning, match="standardise"):
+        MLPRegressor(random_state=0).fit(1e4 * X + 1e6, TARGETS["real"])
 
 
 @pytest.mark.parametrize("options", [{"solver": "lbfgs"}, {"dropout": 0.1}, {"solver": "sgd"}])

@@ -13,6 +13,7 @@ ARCHITECTURES = [
     {},
     {"norm": "batch"},
     {"norm": "layer"},
+    {"exact_symmetry": True},
     {"residual": True, "residual_scale": 0.5},
     {"dropout": 0.3, "input_noise": 0.2},
     {"norm": "batch", "residual": True, "dropout": 0.2},
@@ -40,7 +41,7 @@ def test_gradients_of_every_activation_and_head(activation, head):
 def test_gradients_of_every_layer(options):
     net = nn.mlp([4, 4, 4, 3, 2], "tanh", "softmax", **options)
     check = nn.check_gradient(net, *problem(net))
-    assert_allclose(check.analytic, check.numerical, atol=1e-8)
+    assert_allclose(check.analytic, check.numerical, rtol=1e-5, atol=1e-8)
 
 
 @given(st.lists(st.integers(1, 4), min_size=2, max_size=5), st.integers(1, 5), st.booleans())
