@@ -22,22 +22,23 @@ def least_absolute(X: Floats, y: Floats, w: Floats, max_iter: int) -> tuple[Floa
     At the optimum Σ wᵢuᵢxᵢ = 0 and above·(1 − u) = below·(1 + u) = 0. An interior-point method
     asks for a small μ in place of that last 0 and shrinks it. Each step is weighted least squares.
     """
-    theta, u = np.zeros(X.shape[1]), np.zeros(len(y))
-    above, below = np.maximum(y, 0) + 1, np.maximum(-y, 0) + 1
+    sign = np.array([[1.0], [-1.0]])
+    theta = np.zeros(X.shape[1])
+    parts = np.maximum(sign * y, 0) + 1  # above, below
+    room = np.ones_like(parts)  # 1 − u, 1 + u
     for _ in range(max_iter):
-        gap = w @ (above * (1 - u) + below * (1 + u))  # how far the loss can be from its least
-        if gap < 1e-10 or np.abs(u).max() == 1:
+        gap = w @ (parts * room).sum(axis=0)  # how far the loss can be from its least
+        if gap < 1e-10:
             return theta, True
-        mu = gap / 20
-        trust = 1 / (above / (1 - u) + below / (1 + u))
-        target = above - below - mu / (1 - u) + mu / (1 + u)
+        mu, u = gap / 20, (room[1] - room[0]) / 2
+        trust = 1 / (parts / room).sum(axis=0)
+        target = y - X @ theta - mu / room[0] + mu / room[1]
         step = solve_symmetric(gram(X, w * trust), (w * (trust * target + u)) @ X)
-        du = trust * (target - X @ step)
-        d_above = (mu + above * du) / (1 - u) - above
-        d_below = (mu - below * du) / (1 + u) - below
-        t = _step_inside(np.minimum(d_above / above, d_below / below))
-        theta, above, below = theta + t * step, above + t * d_above, below + t * d_below
-        u = u + _step_inside(np.minimum(-du / (1 - u), du / (1 + u))) * du
+        d_room = -sign * trust * (target - X @ step)
+        d_parts = (mu - parts * d_room) / room - parts
+        t = _step_inside(d_parts / parts)
+        theta, parts = theta + t * step, parts + t * d_parts
+        room += _step_inside(d_room / room) * d_room
     return theta, False
 
 

@@ -38,10 +38,10 @@ class Coordinates:
 
 def with_intercept(X: Floats, fit_intercept: bool, shift: Floats | float = 0.0) -> Floats:
     """[1, X − shift]. Without an intercept the first column is 0, so that θ₀ never moves."""
-    Z = np.empty((len(X), 1 + X.shape[1]))
-    for rows in matrices.row_blocks(*Z.shape):
-        Z[rows, 0] = fit_intercept
-        np.subtract(X[rows], shift, out=Z[rows, 1:])
+    Z = np.empty((len(X), 1 + X.shape[1]), order="F")  # weighting rows is faster by columns
+    Z[:, 0] = fit_intercept
+    for rows in matrices.row_blocks(len(X), X.shape[1], at_least=64):
+        Z[rows, 1:] = X[rows] - shift
     return Z
 
 
@@ -50,7 +50,7 @@ def choose_coordinates(
 ) -> Coordinates:
     n, d = X.shape
     sample = matrices.sample_rows(X)
-    shift = matrices.column_means(sample) if fit_intercept else np.zeros(d)
+    shift = _centre(sample) if fit_intercept else np.zeros(d)
     basis: Floats = np.ones(d)
     identified = np.ones(d, dtype=bool)
     size = np.maximum(np.abs(sample - shift).max(axis=0), np.sqrt(penalty))
@@ -73,6 +73,13 @@ def choose_coordinates(
     penalties = np.full(Z.shape[1], penalty)
     penalties[0] = 0
     return Coordinates(Z, penalties, shift, basis, identified)
+
+
+def _centre(sample: Floats) -> Floats:
+    """The mean, unless a few wild values have dragged it out of the bulk of the column."""
+    mean, ordered = matrices.column_means(sample), np.sort(sample, axis=0)
+    low, high = ordered[len(sample) // 20], ordered[-1 - len(sample) // 20]
+    return np.where(low < high, mean.clip(low, high), mean)
 
 
 def _clearly_independent(sample: Floats, centre: bool) -> bool:

@@ -27,7 +27,7 @@ from mllib.linear.families import (
     softmax,
 )
 from mllib.linear.matrices import nonzero, solve_symmetric
-from mllib.linear.newton import NEVER_EXACT, minimise, pin_common_shift
+from mllib.linear.newton import NEVER_EXACT, head_start, minimise, pin_common_shift
 from mllib.linear.objective import Objective
 from mllib.linear.path import as_path
 from mllib.validation import (
@@ -83,6 +83,7 @@ class GeneralisedLinearModel(IterativeModel):
                 J = Objective(family, frame.Z, statistic, weights, frame.penalty)
                 if init[0] is None and init[1] is None:
                     start = np.column_stack([null, np.zeros((len(null), J.X.shape[1] - 1))])
+                    start = head_start(J, start)
                 else:
                     start = frame.from_user(start, X)
                 theta, eta = self._newton(J, frame, start)
@@ -145,7 +146,9 @@ def _standard_errors(J: Objective, frame: Coordinates, eta: Floats, n: float) ->
     blocks = _balanced(_balanced(inverse.reshape(K, p, K, p)).transpose(2, 3, 0, 1))
     own = blocks[np.arange(K), :, np.arange(K)]  # (K, p, p): each class's own covariance
     to_user = frame.to_user(np.eye(p))
-    errors: Floats = np.sqrt(dispersion / n * ((own @ to_user) * to_user).sum(axis=1))
+    unit = nonzero(np.abs(to_user).max(axis=0))  # kept out of the squares, which could overflow
+    to_user /= unit
+    errors: Floats = unit * np.sqrt(dispersion / n * ((own @ to_user) * to_user).sum(axis=1))
     errors[:, 1:][:, ~frame.identified] = np.nan
     if not (has_intercept and frame.identified.all()):
         errors[:, 0] = np.nan
@@ -275,6 +278,8 @@ class _MeanModel(GeneralisedLinearModel, Regressor):
 
 def _checked_target(family: Family, y: Data, n: int) -> Floats:
     target = as_vector(y, n)
+    if np.abs(target).max() > 1e150:
+        raise ValueError("y is too large to square: rescale it first.")
     if isinstance(family, Poisson) and target.min() < 0:
         raise ValueError(f"y is negative in row {target.argmin()}, but Poisson counts cannot be.")
     if isinstance(family, Bernoulli) and (other := target[(target != 0) & (target != 1)]).size:

@@ -3,8 +3,6 @@
 `weights` always sum to 1 here. Tall tables are read in blocks of rows that stay in cache.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from mllib.arrays import Floats
@@ -13,9 +11,9 @@ BLOCK_SIZE = 2**15  # numbers
 EPSILON = float(np.finfo(np.float64).eps)
 
 
-def row_blocks(n: int, width: int, at_least: int = 1) -> Iterator[slice]:
+def row_blocks(n: int, width: int, at_least: int = 1) -> list[slice]:
     rows = max(BLOCK_SIZE // max(width, 1), at_least)
-    return (slice(start, start + rows) for start in range(0, n, rows))
+    return [slice(start, start + rows) for start in range(0, n, rows)]
 
 
 def sample_rows(X: Floats) -> Floats:
@@ -43,7 +41,8 @@ def column_norms(A: Floats) -> Floats:
 
 def nonzero(scale: Floats) -> Floats:
     """A scale that is safe to divide by: 1 in place of 0."""
-    return np.where(scale > 0, scale, 1.0)
+    safe: Floats = scale + (scale == 0)
+    return safe
 
 
 def gram(X: Floats, weights: Floats) -> Floats:
@@ -85,7 +84,7 @@ def unit_diagonal(H: Floats) -> tuple[Floats, Floats]:
 def solve_symmetric(H: Floats, b: Floats) -> Floats:
     """H⁻¹b for a positive semi-definite H, with a nudge the size of rounding if it is singular."""
     C, scale = unit_diagonal(H)
-    C.flat[:: len(C) + 1] += 4 * len(C) * EPSILON
+    C.flat[:: len(C) + 1] = 1 + 4 * len(C) * EPSILON
     x: Floats = (np.linalg.solve(C, (b.T / scale).T).T / scale).T
     return x
 

@@ -8,6 +8,7 @@ K x n, so that sums over classes run along whole rows of memory.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -45,20 +46,25 @@ class Objective:
         """∇²J = Σᵢ wᵢ a″(ηᵢ) xᵢxᵢᵀ + λI. It does not involve y, so Newton is Fisher scoring."""
         if len(eta) > 1:
             return self._softmax_hessian(eta)
-        return gram(self.X, self.weights * self.family.variance(eta[0])) + np.diag(self.penalty)
+        return gram(self.X, self.weights * self.family.variance(eta[0])) + self._penalty_matrix
+
+    @cached_property
+    def _penalty_matrix(self) -> Floats:
+        return np.diag(self.penalty)
 
     def _softmax_hessian(self, eta: Floats) -> Floats:
         """With K classes a″ is the matrix diag(p) − ppᵀ, and ∇²J has K x K blocks."""
         K, (n, p) = len(eta), self.X.shape
-        shares = (self.family.mean(eta) * np.sqrt(self.weights)).T
+        shares = self.family.mean(eta) * np.sqrt(self.weights)
         H = np.zeros((K * p, K * p))
         for rows in row_blocks(n, K * p, at_least=K * p):
-            block = (shares[rows, :, None] * self.X[rows, None, :]).reshape(-1, K * p)
-            H -= block.T @ block
+            block = (shares[:, None, rows] * self.X[rows].T).reshape(K * p, -1)
+            H -= block @ block.T
         # As pₖ(1 − pₖ) = Σ_{l≠k} pₖpₗ, a diagonal block is minus the sum of the others in its row.
-        blocks, k = H.reshape(K, p, K, p), np.arange(K)
-        blocks[k, :, k] = 0
-        blocks[k, :, k] = np.diag(self.penalty) - blocks.sum(axis=2)
+        blocks = H.reshape(K, p, K, p)
+        diagonal = np.einsum("kikj->kij", blocks)  # a view
+        diagonal[:] = 0
+        diagonal[:] = self._penalty_matrix - blocks.sum(axis=2)
         return H
 
     def hessian_product(self, eta: Floats) -> Callable[[Floats], Floats]:

@@ -65,8 +65,13 @@ class Run:
 
 
 def lloyd(points: Points, weights: Floats, centres: Floats, max_iter: int, tol: float) -> list[Run]:
-    """Assign and move until no row changes cluster, or the centres' squared shift is ≤ tol."""
+    """Assign and move until no row changes cluster, or the centres all but stand still.
+
+    Their squared shift is held against tol times the features' mean variance. One far outlier can
+    make that huge, so it is capped at ten times the variance within the clusters.
+    """
     K = centres.shape[1]
+    variance, per_number = _mean_variance(points, weights), weights / (weights.sum() * points.d)
     trails = {run: [start] for run, start in enumerate(centres)}
     finished: dict[int, Run] = {}
     labels, _ = assign(points, centres)
@@ -74,38 +79,33 @@ def lloyd(points: Points, weights: Floats, centres: Floats, max_iter: int, tol: 
     for moves in range(1, max_iter + 1):
         before, centres = centres, move(centres, totals[..., :-1], totals[..., -1:])
         previous, (labels, distances) = labels, assign(points, centres)
-        changed = labels != previous
-        settled = ~changed.any(axis=1) | (((centres - before) ** 2).sum(axis=(1, 2)) <= tol)
-        for i, run in enumerate(list(trails)):
+        shift = (centres - before).reshape(len(centres), -1)
+        still = np.vecdot(shift, shift) <= tol * np.minimum(variance, 10 * (distances @ per_number))
+        settled = still | (labels == previous).all(axis=1)
+        for i, (run, done) in enumerate(zip(list(trails), settled.tolist(), strict=True)):
             trails[run].append(centres[i])
-            if settled[i] or moves == max_iter:
+            if done or moves == max_iter:
                 sse = float(distances[i] @ weights)
-                finished[run] = Run(np.array(trails.pop(run)), labels[i], sse, bool(settled[i]))
+                finished[run] = Run(np.array(trails.pop(run)), labels[i], sse, done)
         if not trails:
             break
-        if settled.any():
-            centres, labels, previous, totals = (
-                each[~settled] for each in (centres, labels, previous, totals)
-            )
-        if (
-            points.n >= MANY_ROWS
-            and 8 * len(rows := np.flatnonzero(changed.any(axis=0))) < points.n
-        ):
-            totals = _exchange(points, weights, totals, previous, labels, rows)
-        else:
+        if len(trails) < len(settled):
+            centres, labels = centres[~settled], labels[~settled]
+        if points.n < MANY_ROWS:
             totals = points.totals(labels, weights, K)
+        else:
+            totals = _exchange(points, weights, totals[~settled], previous[~settled], labels)
     return [finished[run] for run in sorted(finished)]
 
 
-def _exchange(
-    points: Points, weights: Floats, totals: Floats, old: Ints, new: Ints, rows: Ints
-) -> Floats:
-    """The totals after `rows` changed cluster; summed afresh if subtraction would cancel badly."""
-    K = totals.shape[1]
-    updated = totals + (points.totals(new, weights, K, rows) - points.totals(old, weights, K, rows))
-    if (updated[..., -1] < 1e-3 * totals[..., -1]).any():
-        return points.totals(new, weights, K)
-    return updated
+def _exchange(points: Points, weights: Floats, totals: Floats, old: Ints, new: Ints) -> Floats:
+    """The new labels' totals: from the few rows that changed cluster, if that is safe."""
+    K, rows = totals.shape[1], np.flatnonzero((old != new).any(axis=0))
+    if 8 * len(rows) < points.n:
+        gained = points.totals(new, weights, K, rows) - points.totals(old, weights, K, rows)
+        if (gained[..., -1] >= -0.99 * totals[..., -1]).all():  # or the sums would cancel badly
+            return totals + gained
+    return points.totals(new, weights, K)
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,7 @@ class KMeans(Transformer):
             raise ValueError(f"n_clusters={K} is more than the {usable} rows there are to cluster.")
         self._origin = middle(matrix if usable == len(matrix) else matrix[weights > 0])
         points = Points(matrix, self._origin)
-        tol = check_number("tol", self.tol) * _mean_variance(points, weights)
+        tol = check_number("tol", self.tol)
 
         runs: list[Run] = []
         inertias: list[float] = []

@@ -40,7 +40,8 @@ class Points:
     def squared_distances(self, centres: Floats, rows: slice = ALL) -> Floats:
         """(…, n) for centres of shape (…, d)."""
         flat = centres.reshape(-1, self.d)
-        distances = self._distances(flat, self._expand(flat), rows)
+        distances = self._expand(flat) @ self.table[rows].T
+        self._redo_doubtful(distances, flat, rows)
         return distances.reshape(*centres.shape[:-1], -1)
 
     def nearest(self, centres: Floats) -> tuple[Ints, Floats]:
@@ -54,11 +55,15 @@ class Points:
         countdown = np.arange(K, 0, -1, dtype=np.min_scalar_type(K))[:, None]
         labels, least = np.empty((runs, self.n), countdown.dtype), np.empty((runs, self.n))
         for rows in row_blocks(self.n, runs * K, at_least=512):
-            distances = self._distances(flat, expanded, rows).reshape(runs, K, -1)
-            low = distances.min(axis=1, out=least[:, rows])
+            distances = (expanded @ self.table[rows].T).reshape(runs, K, -1)
+            low = np.minimum.reduce(distances, axis=1, out=least[:, rows])
+            if np.count_nonzero(low < self._doubtful_below[rows]):
+                self._redo_doubtful(distances.reshape(runs * K, -1), flat, rows)
+                distances.min(axis=1, out=low)
             # argmin across rows of memory is several times slower than this.
-            labels[:, rows] = K - ((distances == low[:, None]) * countdown).max(axis=1)
-        return labels, least
+            is_least = (distances == low[:, None]).view(np.uint8)
+            np.maximum.reduce(is_least * countdown, axis=1, out=labels[:, rows])
+        return K - labels, least
 
     def totals(self, labels: Ints, weights: Floats, K: int, subset: Ints | None = None) -> Floats:
         """(Σ wx, Σ w) of each cluster, as (runs, K, d + 1), over all rows or a subset of them."""
@@ -68,20 +73,20 @@ class Points:
         clusters = np.arange(K, dtype=labels.dtype)[:, None]
         totals = np.zeros((len(labels) * K, self.d + 2))
         for rows in row_blocks(len(table), len(totals), at_least=512):
-            members = (labels[:, None, rows] == clusters) * weights[rows]
+            members = (labels[:, None, rows] == clusters).astype(np.float64)
+            members *= weights[rows]
             totals += members.reshape(len(totals), -1) @ table[rows]
         return totals[:, :-1].reshape(len(labels), K, -1)
 
     def _expand(self, centres: Floats) -> Floats:
-        expanded = np.ones((len(centres), self.d + 2))
-        expanded[:, :-2], expanded[:, -2] = -2 * centres, np.vecdot(centres, centres)
+        expanded = np.empty((len(centres), self.d + 2))
+        expanded[:, :-2] = -2 * centres
+        expanded[:, -2], expanded[:, -1] = np.vecdot(centres, centres), 1
         return expanded
 
-    def _distances(self, centres: Floats, expanded: Floats, rows: slice) -> Floats:
-        distances: Floats = expanded @ self.table[rows].T
-        doubtful = np.flatnonzero(distances < self._doubtful_below[rows])
+    def _redo_doubtful(self, distances: Floats, centres: Floats, rows: slice) -> None:
+        doubtful = (distances < self._doubtful_below[rows]).ravel().nonzero()[0]
         for some in row_blocks(len(doubtful), self.d):
             centre, row = np.divmod(doubtful[some], distances.shape[1])
-            offsets = self.X[rows][row] - centres[centre]
+            offsets = self.table[rows].take(row, axis=0)[:, :-2] - centres.take(centre, axis=0)
             distances[centre, row] = np.vecdot(offsets, offsets)
-        return distances
