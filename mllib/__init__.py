@@ -1,1 +1,47 @@
 """Classical machine learning in readable numpy, with scikit-learn's names."""
+
+from mllib.ensembles import (
+    BaggingClassifier,
+    BaggingRegressor,
+    RandomForestClassifier,
+    RandomForestRegressor,
+)
+from mllib.errors import ConvergenceWarning, DivergenceError, NotFittedError
+from mllib.linear import (
+    GLM,
+    LinearRegression,
+    LocallyWeightedRegression,
+    LogisticRegression,
+    Perceptron,
+    PoissonRegressor,
+    Ridge,
+)
+from mllib.nn import MLPClassifier, MLPRegressor
+from mllib.preprocessing import PolynomialFeatures, StandardScaler
+from mllib.trees import DecisionTreeClassifier, DecisionTreeRegressor
+from mllib.unsupervised import PCA, KMeans
+
+__all__ = [
+    "GLM",
+    "PCA",
+    "BaggingClassifier",
+    "BaggingRegressor",
+    "ConvergenceWarning",
+    "DecisionTreeClassifier",
+    "DecisionTreeRegressor",
+    "DivergenceError",
+    "KMeans",
+    "LinearRegression",
+    "LocallyWeightedRegression",
+    "LogisticRegression",
+    "MLPClassifier",
+    "MLPRegressor",
+    "NotFittedError",
+    "Perceptron",
+    "PoissonRegressor",
+    "PolynomialFeatures",
+    "RandomForestClassifier",
+    "RandomForestRegressor",
+    "Ridge",
+    "StandardScaler",
+]

@@ -1,0 +1,62 @@
+"""An experiment on the page: its controls, its live figure, and the code folded under it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import marimo as mo
+
+from mllib.lesson.controls import Control, Presets
+from mllib.lesson.runner import Draw, Runner
+from mllib.lesson.source import code, fold, source_of
+from mllib.viz.figure import FigureWidget
+
+
+class Experiment:
+    """Made by `Page.figure`. Show it in the cell that makes it, and draw it with `live`."""
+
+    def __init__(
+        self,
+        name: str,
+        widget: FigureWidget,
+        runner: Runner,
+        controls: Sequence[Control | Presets],
+        more: Sequence[Control | Presets],
+        source: Sequence[Any],
+        sklearn: str,
+    ) -> None:
+        self.name, self.widget, self.sklearn = name, widget, sklearn
+        self.controls = [item for item in (*controls, *more) if not isinstance(item, Presets)]
+        self.draw: Draw | None = None
+        self._runner = runner
+        self._element = mo.ui.anywidget(widget)
+        parts = [
+            _toolbar(controls),
+            fold("More settings", _toolbar(more), "ml-more") if more else "",
+            self._element.text,
+            "<div class='ml-folds'>",
+            fold("The code that ran", source_of(source)) if source else "",
+            fold("In scikit-learn", code(sklearn)) if sklearn else "",
+            "<button data-action='share'>Link to this</button></div>",
+        ]
+        self._html = mo.Html(f"<div class='ml-card' data-figure='{name}'>{''.join(parts)}</div>")
+
+    def live(self, draw: Draw) -> None:
+        """Decorate the function that draws this figure, in a cell of its own.
+
+        marimo reruns that cell when a control that the function reads has moved. The function
+        returns a `Frame` or, for long work, yields frames of rising `progress`. A `ValueError`
+        or `DivergenceError` from it is shown in place of the figure.
+        """
+        self.draw = draw
+        self._runner.run(self.name, self.widget, draw)
+
+    def _display_(self) -> mo.Html:
+        return self._html
+
+
+def _toolbar(controls: Sequence[Control | Presets]) -> str:
+    items = "".join(
+        item.html() if isinstance(item, Presets) else item.setting.html(item.text, item.initial)
+        for item in controls
+    )
+    return f"<div class='ml-toolbar'>{items}</div>" if items else ""

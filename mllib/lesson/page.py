@@ -1,0 +1,162 @@
+"""One lesson's page, for one visitor: its heading, named controls and figures."""
+
+import re
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import marimo as mo
+import traitlets
+
+from mllib.lesson.controls import (
+    Control,
+    Menu,
+    Points,
+    Presets,
+    Setting,
+    Show,
+    Slider,
+    Switch,
+    token,
+    value_label,
+)
+from mllib.lesson.course import BY_NAME, INDEX, LESSONS, Lesson
+from mllib.lesson.experiment import Experiment
+from mllib.lesson.links import Link
+from mllib.lesson.runner import Runner
+from mllib.viz.figure import FigureWidget, Row
+from mllib.viz.runtime import page_script
+
+STATIC = Path(__file__).parent / "static"
+
+Controls = Sequence[Control | Presets | str | Iterable[Control]]
+"""Controls, lists of them, or the names of those that another cell made."""
+
+
+class PageWidget(anywidget.AnyWidget):
+    """Invisible. It carries the page's script, and reports which figures are on screen."""
+
+    _esm = page_script(STATIC)
+
+    visitor = traitlets.Bool().tag(sync=True)
+    notes = traitlets.List(traitlets.Unicode()).tag(sync=True)
+
+
+class Page:
+    def __init__(self, lesson: str, question: str) -> None:
+        self.lesson, self.question = BY_NAME[lesson], question
+        self.controls: dict[str, Control] = {}
+        self.figures: dict[str, Experiment] = {}
+        self.link = Link(mo.query_params().to_dict())
+        self.runner = Runner(mo.app_meta().request is not None or sys.platform == "emscripten")
+        self.widget = PageWidget(visitor=self.runner.visitor, notes=list(self.link.notes))
+        self.widget.on_msg(lambda _, message, __: self.runner.hear(message["on_screen"]))
+        self._element = mo.ui.anywidget(self.widget)
+        if self.runner.visitor:
+            # The server shares this interpreter, and would wait 5 ms for each turn at it.
+            sys.setswitchinterval(0.0005)
+
+    def slider(
+        self,
+        name: str,
+        label: str,
+        values: Iterable[Any],
+        default: Any,
+        *,
+        show: Show = "{:g}",
+        fps: float | None = None,
+    ) -> Slider:
+        """With `fps`, it gets buttons to step back, play at that rate, and step forward."""
+        values = list(values)
+        labels = [value_label(value, show) for value in values]
+        options = {"fps": fps} if fps else {}
+        return Slider(
+            *self._declare(Setting(name, label, "slider", default, values, labels, options))
+        )
+
+    def menu(
+        self, name: str, label: str, options: Mapping[str, Any] | Sequence[str], default: Any
+    ) -> Menu:
+        """`options` maps labels to values. Links hold the values: use short words or numbers."""
+        values = list(options.values() if isinstance(options, Mapping) else options)
+        return Menu(*self._declare(Setting(name, label, "menu", default, values, list(options))))
+
+    def switch(self, name: str, label: str, default: bool = False) -> Switch:
+        setting = Setting(name, label, "switch", default, [False, True], ["off", "on"])
+        return Switch(*self._declare(setting))
+
+    def points(self, name: str, label: str = "Undo my edits", resets: Sequence[str] = ()) -> Points:
+        """Records an `Edit` gesture. Its button clears it, as does moving a control in `resets`."""
+        return Points(
+            *self._declare(Setting(name, label, "points", "", options={"resets": resets}))
+        )
+
+    def figure(
+        self,
+        name: str,
+        *rows: Row,
+        description: str,
+        controls: Controls = (),
+        more: Controls = (),
+        source: Sequence[Any] = (),
+        sklearn: str = "",
+    ) -> Experiment:
+        """Rows of panels under two to four `controls`, with `more` in a fold.
+
+        `description` stands in for the picture. `source` lists library functions to display.
+        """
+        if not self.figures:
+            self.runner.on_screen.add(name)
+        widget = FigureWidget(name, rows, description)
+        shown, folded = self._resolve(controls), self._resolve(more)
+        self.figures[name] = Experiment(name, widget, self.runner, shown, folded, source, sklearn)
+        self.controls |= {control.setting.name: control for control in self.figures[name].controls}
+        return self.figures[name]
+
+    def footer(self) -> mo.Html:
+        """The last cell: links to the neighbouring lessons, shown where they lead somewhere."""
+        self.link.note_unknown(self.controls)
+        self.widget.notes = list(self.link.notes)
+        order = [INDEX, *LESSONS]
+        at = order.index(self.lesson)
+        links = [_link(lesson, f"← {lesson.title}") for lesson in order[max(at - 1, 0) : at]]
+        links += [_link(lesson, f"{lesson.title} →") for lesson in order[at + 1 : at + 2]]
+        return mo.Html(f"<nav class='ml-neighbours' aria-label='Lessons'>{''.join(links)}</nav>")
+
+    def _display_(self) -> mo.Html:
+        style = (STATIC / "page.css").read_text(encoding="utf-8")
+        home = "" if self.lesson is INDEX else _link(INDEX, "All lessons")
+        share = "<button class='ml-button' data-action='share'>Share these settings</button>"
+        static = "<p class='ml-note'>This is a static copy. Its sliders need the live version.</p>"
+        return mo.Html(
+            f"<style>{style}</style><header class='ml-heading'>"
+            f"<div class='ml-kicker'>{home}<span>{self.lesson.part}</span></div>"
+            f"<h1>{self.lesson.title}</h1>{share if self.runner.visitor else ''}"
+            f"<p class='ml-question'>{escape(self.question)}</p>"
+            f"{'' if self.runner.visitor else static}<div class='ml-notes' role='status'></div>"
+            f"</header>{self._element.text}"
+        )
+
+    def _declare(self, setting: Setting) -> tuple[Setting, Any]:
+        """A setting, and the value that it starts at on this visit."""
+        if not re.fullmatch(r"[A-Za-z]\w*", setting.name) or setting.name in Link.RESERVED:
+            raise ValueError(f"{setting.name!r} cannot name a control.")
+        if setting.kind != "points" and setting.default not in setting.values:
+            raise ValueError(f"{token(setting.default)} is not among the values of {setting.name}.")
+        return setting, self.link.start(setting)
+
+    def _resolve(self, controls: Controls) -> list[Control | Presets]:
+        found: list[Control | Presets] = []
+        for item in controls:
+            if isinstance(item, str):
+                found.append(self.controls[item])
+            else:
+                found.extend([item] if isinstance(item, Control | Presets) else item)
+        return found
+
+
+def _link(lesson: Lesson, text: str) -> str:
+    return f"<a data-lesson='{lesson.name}'>{text}</a>"

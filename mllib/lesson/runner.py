@@ -1,0 +1,140 @@
+"""The one runner for a page's drawing work.
+
+Each figure's work is a generator of frames. With a visitor, a figure on screen gets its first
+frame at once, and the rest in the background: newest request first, figures on screen before
+those further down, and never once it is superseded or the visitor has gone. In an export, a
+script or a test, the work runs to its end before the cell returns.
+"""
+
+import asyncio
+import logging
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+from mllib.errors import DivergenceError
+from mllib.viz.frames import Frame
+
+Draw = Callable[[], Frame | Iterable[Frame | None]]
+"""Returns a frame, or yields frames. Yielding None gives way to other work without drawing."""
+
+PAINT_SECONDS = 0.03  # left free after a first frame, for it to reach the screen
+FRAME_SECONDS = 0.12  # between partial frames
+IDLE_SECONDS = 1.5  # with no control moved, before figures off screen get their turn
+ABSENT_SECONDS = 5.0  # with no word from the browser, before work stops
+
+
+class Screen(Protocol):
+    def show(self, frame: Frame) -> None: ...
+    def show_problem(self, message: str) -> None: ...
+    def show_waiting(self) -> None: ...
+
+
+@dataclass
+class _Job:
+    name: str
+    screen: Screen
+    frames: Iterator[Frame | None]
+    shown_at: float = float("-inf")
+
+
+class Runner:
+    def __init__(self, visitor: bool) -> None:
+        self.visitor = visitor
+        self.on_screen: set[str] = set()
+        self._jobs: dict[str, _Job] = {}  # oldest first
+        self._lock = threading.RLock()
+        self._working = False
+        self._heard_at = self._asked_at = time.monotonic()
+
+    def run(self, name: str, screen: Screen, draw: Draw) -> None:
+        """Start drawing a figure, in place of whatever it was drawing."""
+        job = _Job(name, screen, _frames(draw))
+        with self._lock:
+            self._jobs.pop(name, None)
+            self._jobs[name] = job
+            self._heard_at, self._asked_at = time.monotonic(), float("inf")
+        try:
+            if not self.visitor:
+                while self._is_current(job):
+                    self._step(job)
+            elif name in self.on_screen:
+                self._step(job)
+            else:
+                screen.show_waiting()
+        finally:
+            self._asked_at = time.monotonic()
+        self._wake()
+
+    def hear(self, on_screen: Iterable[str]) -> None:
+        """The visitor is still there, and can see these figures."""
+        self.on_screen = set(on_screen)
+        self._heard_at = time.monotonic()
+        self._wake()
+
+    def _is_current(self, job: _Job) -> bool:
+        return self._jobs.get(job.name) is job
+
+    def _step(self, job: _Job) -> None:
+        try:
+            frame = next(job.frames)
+            due = self.visitor and time.monotonic() - job.shown_at >= FRAME_SECONDS
+            with self._lock:
+                if frame and self._is_current(job) and (due or frame.progress >= 1):
+                    job.screen.show(frame)
+                    job.shown_at = time.monotonic()
+                    if frame.progress >= 1:
+                        del self._jobs[job.name]
+        except Exception as error:
+            with self._lock:
+                if self._is_current(job):
+                    del self._jobs[job.name]
+                    job.screen.show_problem(self._explain(error))
+
+    def _explain(self, error: Exception) -> str:
+        """Bad settings get the library's own message. Anything else is a bug, and is not hidden."""
+        if isinstance(error, ValueError | DivergenceError):
+            return str(error)
+        if not self.visitor:
+            raise error
+        logging.getLogger("mllib").error("A figure failed", exc_info=error)
+        return f"This figure failed, through a bug in the lesson: {error!r}"
+
+    def _wake(self) -> None:
+        with self._lock:
+            if self._working or not self._jobs:
+                return
+            self._working = True
+        if sys.platform == "emscripten":  # a browser has no threads, only an event loop
+            self._task = asyncio.ensure_future(self._work())
+        else:
+            threading.Thread(
+                target=lambda: asyncio.run(self._work()), name="mllib-runner", daemon=True
+            ).start()
+
+    async def _work(self) -> None:
+        while True:
+            with self._lock:
+                if not self._jobs or time.monotonic() - self._heard_at > ABSENT_SECONDS:
+                    self._working = False
+                    return
+                job = self._next_job()
+            if job:
+                self._step(job)
+            await asyncio.sleep(0.0005 if job else 0.01)
+
+    def _next_job(self) -> _Job | None:
+        quiet = time.monotonic() - self._asked_at
+        seen = [job for job in self._jobs.values() if job.name in self.on_screen]
+        if seen and quiet >= PAINT_SECONDS:
+            return min(reversed(seen), key=lambda job: job.shown_at > float("-inf"))
+        return next(iter(self._jobs.values())) if quiet >= IDLE_SECONDS else None
+
+
+def _frames(draw: Draw) -> Iterator[Frame | None]:
+    result = draw()
+    yield from [result] if isinstance(result, Frame) else result
+    raise RuntimeError("The drawing ended without a frame whose progress is 1.")

@@ -1,0 +1,103 @@
+// What the page's buttons do, by their data-action.
+
+const actions = {
+  back: (button) => stepOnce(button, -1),
+  forward: (button) => stepOnce(button, 1),
+  clear: (button) => controls.set(button.closest("[data-control]").dataset.control, ""),
+
+  play(button) {
+    const node = button.closest("[data-control]");
+    if (player.node === node) return player.stop();
+    const { tokens, fps } = controls.about(node);
+    if (controls.position(node) === tokens.length - 1) controls.set(node.dataset.control, tokens[0]);
+    player.start(node, fps);
+  },
+
+  preset(button) {
+    player.stop();
+    // Points go last, because setting another control may clear them.
+    const isPoints = ([name]) => controls.about(controls.node(name)).kind === "points";
+    const preset = Object.entries(JSON.parse(button.dataset.preset));
+    for (const pair of preset.sort((a, b) => isPoints(a) - isPoints(b))) controls.set(...pair);
+    reveal(button.dataset.target);
+  },
+
+  async share(button) {
+    const address = shareLink(button.closest("[data-figure]")?.dataset.figure);
+    const field = element("input", { value: address, readOnly: true, ariaLabel: "Link to these settings" });
+    const status = element("span", {}, "Copy this link:");
+    const box = element("div", { className: "ml-share", popover: "auto" }, status, field);
+    box.ontoggle = ({ newState }) => newState === "closed" && box.remove();
+    document.body.append(box);
+    box.showPopover();
+    field.select();
+    // Where the clipboard is refused, the selected link is there to copy by hand.
+    await navigator.clipboard?.writeText(address).then(() => setText(status, "Link copied:"), () => {});
+  },
+
+  check(button) {
+    const row = button.closest(".ml-answer");
+    const guess = readNumber(row.querySelector("input").value);
+    const right = Math.abs(guess - Number(row.dataset.answer)) <= Number(row.dataset.within) + 1e-12;
+    const verdict = right ? "Right." : "Not quite. Try again, or open the answer.";
+    setText(row.querySelector(".ml-verdict"), Number.isNaN(guess) ? "Type a number, such as 0.25 or 1/4." : verdict);
+    row.dataset.right = right;
+    if (right) row.nextElementSibling.open = true;
+  },
+};
+
+/** A number as people type it: 0.25, 0,25, 25%, 1/4, −3 or 1,000. */
+function readNumber(text) {
+  const tidy = text.trim().replace("−", "-");
+  const plain = /^-?[1-9]\d{0,2}(,\d{3})+$/.test(tidy) ? tidy.replaceAll(",", "") : tidy.replace(",", ".");
+  const [top, bottom = 1] = plain.replace(/%$/, "/100").split("/");
+  return top ? Number(top) / Number(bottom) : NaN;
+}
+
+function stepOnce(button, by) {
+  player.stop();
+  controls.step(button.closest("[data-control]"), by);
+}
+
+/** Advances one slider at a steady rate, but never far ahead of what its figure has drawn. */
+const player = {
+  start(node, fps) {
+    this.stop();
+    this.node = node;
+    this.ahead = 0;
+    node.classList.add("ml-playing");
+    this.timer = setInterval(() => {
+      if (this.ahead > 2) return;
+      this.ahead += 1;
+      if (!node.isConnected || !controls.step(node, 1)) this.stop();
+    }, 1000 / fps);
+  },
+
+  drew(card, { state }) {
+    if (!card?.contains(this.node ?? null)) return;
+    if (state === "done") this.ahead = 0;
+    if (state === "problem") this.stop();
+  },
+
+  stop() {
+    clearInterval(this.timer);
+    this.node?.classList.remove("ml-playing");
+    this.node = null;
+  },
+};
+
+/** Scroll to a figure, and open its fold if a control in there is off its default. */
+function reveal(figure) {
+  const card = figure && cardOf(CSS.escape(figure));
+  const more = card?.querySelector?.(".ml-more");
+  if (more && controls.changed(more).length) more.open = true;
+  card?.scrollIntoView?.({ block: "start" });
+}
+
+function shareLink(figure) {
+  const url = new URL(location.href);
+  const file = url.searchParams.get("file");
+  const query = new URLSearchParams({ ...(file && { file }), v: 1, ...(figure && { at: figure }) });
+  for (const { dataset } of controls.changed()) query.set(dataset.control, controls.get(dataset.control));
+  return Object.assign(url, { search: query, hash: "" }).href;
+}

@@ -1,0 +1,1 @@
+"""The lessons' experiments: seeded, pure functions that return typed records."""

@@ -1,0 +1,43 @@
+"""What pointing at a panel does. Every gesture sets named controls, just as a hand on a slider
+would, so it has a keyboard equivalent and a share link restores it.
+"""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Drag:
+    """Pressing or dragging sets sliders.
+
+    `sets` maps a slider's name to a Vega expression in the pointer's `px` and `py` and in other
+    controls, as in `{"slope": "(py - control.intercept) / px"}`. The slider takes its nearest
+    value. With `when`, the drag starts only where that expression is true.
+    """
+
+    sets: dict[str, str]
+    when: str = "true"
+    kind: str = field(default="drag", init=False)
+
+
+@dataclass(frozen=True)
+class Pick:
+    """Pointing at a mark sets a control to that row's `item`, and a click keeps it there."""
+
+    control: str
+    kind: str = field(default="pick", init=False)
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Rows of the layer `data` can be dragged, and the `Points` control records where to.
+
+    `adds` names a menu whose value is the label of a point added by a click, or None for no adding.
+    """
+
+    control: str
+    data: str = "points"
+    adds: str | None = None
+    kind: str = field(default="edit", init=False)
+
+
+Gesture = Drag | Pick | Edit

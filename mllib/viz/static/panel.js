@@ -1,0 +1,191 @@
+// One panel of a figure: a chart or a listing, under a title and above a key.
+
+/** Ticks for a log axis: 1, 2, 5, ... over a short range, and at most seven powers of ten. */
+function logTicks([low, high]) {
+  const [first, last] = [Math.floor(Math.log10(low)), Math.ceil(Math.log10(high))];
+  const stride = Math.ceil((last - first) / 6) || 1;
+  const steps = high / low <= 500 ? [1, 2, 5] : [1];
+  return Array.from({ length: last - first + 1 }, (_, i) => first + i)
+    .filter((power) => power % stride === 0)
+    .flatMap((power) => steps.map((step) => Number(`${step}e${power}`)))
+    .filter((tick) => tick >= low && tick <= high);
+}
+
+/** Vega would draw before a URL has loaded, and so flicker. Rows carry decoded images instead. */
+function withDecodedImages(spec) {
+  for (const { encode } of spec.marks.filter(({ type }) => type === "image")) {
+    delete encode.update.url;
+    encode.update.image = { field: "image" };
+  }
+  return spec;
+}
+
+const EMBED = { actions: false, defaultStyle: false, tooltip: false, hover: false };
+
+class PanelView {
+  constructor(panel) {
+    this.panel = panel;
+    this.title = element("div", { className: "title" });
+    this.box = element("div", { className: panel.spec ? "plot" : "listing" });
+    this.key = element("ul", { className: "key" });
+    this.node = element("div", { className: "panel" }, this.title, this.box, this.key);
+    this.keys = [];
+    this.sent = {};
+
+    const { left = 0, right = 0, top = 0, bottom = 0 } = panel.spec?.padding ?? {};
+    const [least, most] = panel.heights;
+    const sizes = { across: left + right, down: top + bottom, least, most, height: panel.height };
+    for (const [name, size] of Object.entries(sizes)) {
+      this.node.style.setProperty(`--${name}`, `${size}px`);
+    }
+    this.node.style.setProperty("--aspect", panel.aspect);
+    this.node.classList.toggle("exact", Boolean(panel.exact));
+  }
+
+  /** Whether this entry differs from what was last drawn. */
+  isNew(name, json) {
+    const fresh = this.sent[name] !== json;
+    this.sent[name] = json;
+    return fresh;
+  }
+
+  label(entries, explained) {
+    setText(this.title, entries.fill(this.panel.title));
+    this.keys = currentKeys(this.panel.key ?? [], entries, explained);
+    if (this.isNew(":key", JSON.stringify([isDark(), this.keys]))) {
+      this.key.replaceChildren(...this.keys.map(keyItem));
+    }
+  }
+
+  close() {}
+}
+
+class ListingView extends PanelView {
+  constructor(panel) {
+    super(panel);
+    Object.assign(this.box, { tabIndex: 0, role: "group", ariaLabel: panel.title || "Table" });
+    this.box.classList.toggle("code", panel.code);
+    this.names = [panel.data];
+  }
+
+  async prepare(entries) {
+    return () => this.isNew("rows", entries.json[this.panel.data]) && this.draw(entries);
+  }
+
+  draw(entries) {
+    const { lit = [], ...columns } = entries.get(this.panel.data) ?? {};
+    const cell = (tag, value, name) => {
+      const numeric = columns[name].some((v) => typeof v === "number");
+      return element(tag, { className: numeric ? "number" : "" }, formatValue(value, 4));
+    };
+    const names = Object.keys(columns);
+    const head = element("tr", {}, ...names.map((name) => cell("th", name, name)));
+    const rows = toRows(columns).map((row, i) =>
+      element("tr", { className: lit[i] ? "lit" : "" }, ...names.map((n) => cell("td", row[n], n))),
+    );
+    this.box.replaceChildren(element("table", {}, ...(this.panel.code ? [] : [head]), ...rows));
+    const last = rows[lit.lastIndexOf(true)];
+    if (last) this.box.scrollTop = last.offsetTop + 2 * last.offsetHeight - this.box.clientHeight;
+  }
+}
+
+class ChartView extends PanelView {
+  constructor(panel) {
+    super(panel);
+    this.canvas = element("div", { className: "canvas" });
+    this.box.append(this.canvas);
+    const names = panel.spec.layer.slice(1).map(({ data }) => data.name.replace("frame:", ""));
+    this.names = [...new Set(names)];
+    this.axes = { ...panel.axes };
+    this.rows = {};
+    this.gestures = new Gestures(this);
+    this.tooltip = new Tooltip(this);
+  }
+
+  /** Compile the chart. It happens once, and again only if the page changes between light and dark. */
+  async mount() {
+    this.close();
+    const dark = isDark();
+    const spec = JSON.parse(themed(JSON.stringify(this.panel.spec)));
+    const options = { mode: "vega-lite", renderer: "canvas", expressionFunctions: { logTicks } };
+    const { view } = await vegaEmbed(this.canvas, spec, { ...EMBED, ...options, patch: withDecodedImages });
+    Object.assign(this, { view, dark, sent: {} });
+  }
+
+  /** Do the slow part of an update, and return a function that shows it. */
+  async prepare(entries) {
+    if (this.dark !== isDark()) await this.mount();
+    const fresh = this.names.filter((name) => this.isNew(name, entries.json[name]));
+    const tables = fresh.map((name) => [name, toRows(entries.get(name))]);
+    const pictures = tables.flatMap(([, rows]) => (rows[0]?.image ? rows : []));
+    await Promise.all(
+      pictures.map((row) => {
+        row.image = Object.assign(new Image(), { src: row.image });
+        return row.image.decode();
+      }),
+    );
+    return () => {
+      let changed = this.resize() || tables.length > 0;
+      for (const [name, rows] of tables) this.view.data(`frame:${name}`, (this.rows[name] = rows));
+      for (const [channel, { name }] of Object.entries(this.panel.axes)) {
+        if (!entries.json[name] || !this.isNew(`:${channel}`, entries.json[name])) continue;
+        this.view.signal(`${channel}_axis`, (this.axes[channel] = entries.get(name)));
+        changed = true;
+      }
+      return changed && this.view.runAsync();
+    };
+  }
+
+  resize() {
+    const { left, right, top, bottom } = this.panel.spec.padding;
+    const { width, height } = this.size;
+    if (!this.isNew(":size", `${width} ${height}`)) return false;
+    this.view.width(Math.floor(width) - left - right).height(Math.floor(height) - top - bottom);
+    return true;
+  }
+
+  /** Where a row is drawn, in pixels from the corner of the box. */
+  toPixels({ x, y }) {
+    const { left, top } = this.panel.spec.padding;
+    return [this.view.scale("x")(x) + left, this.view.scale("y")(y) + top];
+  }
+
+  /** The data coordinates at a pixel, kept inside the axes. */
+  toData([across, down]) {
+    const { left, top } = this.panel.spec.padding;
+    const clamp = (value, most) => Math.min(Math.max(value, 0), most);
+    return {
+      x: this.view.scale("x").invert(clamp(across - left, this.view.width())),
+      y: this.view.scale("y").invert(clamp(down - top, this.view.height())),
+    };
+  }
+
+  pointer(event) {
+    const { left, top } = this.box.getBoundingClientRect();
+    return [event.clientX - left, event.clientY - top];
+  }
+
+  /** The row drawn nearest to a pixel, within `reach`. */
+  nearest(rows, [across, down], reach) {
+    let best;
+    for (const row of rows) {
+      if (row.x === null || row.y === null) continue;
+      const [x, y] = this.toPixels(row);
+      const distance = Math.hypot(x - across, y - down);
+      if (distance < reach) [best, reach] = [row, distance];
+    }
+    return best;
+  }
+
+  /** The topmost row with `column` that is at a pixel: inside its box, or close to its point. */
+  rowAt(pixel, column) {
+    const { x, y } = this.toData(pixel);
+    const rows = this.names.flatMap((name) => this.rows[name] ?? []).filter((row) => row[column] != null);
+    const inside = (row) => (x - row.x) * (x - row.x2) <= 0 && (y - row.y) * (y - row.y2) <= 0;
+    return this.nearest(rows.filter((row) => !("x2" in row)), pixel, 16) ?? rows.findLast(inside);
+  }
+
+  close() {
+    this.view?.finalize();
+  }
+}

@@ -1,0 +1,40 @@
+// Exact values for the mark nearest to the pointer.
+
+class Tooltip {
+  constructor(chart) {
+    this.chart = chart;
+    this.node = element("div", { className: "tooltip", hidden: true });
+    chart.box.append(this.node);
+    chart.box.addEventListener("pointermove", (event) => this.follow(event));
+    chart.box.addEventListener("pointerleave", () => this.hide());
+  }
+
+  hide() {
+    this.node.hidden = true;
+  }
+
+  follow(event) {
+    const { chart, node } = this;
+    if (!chart.view || event.buttons) return this.hide();
+    const pixel = chart.pointer(event);
+    const probed = chart.panel.probed.flatMap((name) => chart.rows[name] ?? []);
+    const row = chart.nearest(probed, pixel, 18) ?? chart.rowAt(pixel, "tip");
+    const lines = row ? this.describe(row) : [];
+    node.hidden = lines.length === 0;
+    setText(node, lines.join("\n"));
+    const [across, down] = pixel;
+    const left = across > chart.size.width / 2 ? across - node.offsetWidth - 12 : across + 12;
+    node.style.translate = `${Math.max(left, 0)}px ${Math.max(down - node.offsetHeight - 8, -20)}px`;
+  }
+
+  describe(row) {
+    const classes = this.chart.entries.get("classes");
+    const position = Object.entries("x2" in row ? {} : this.chart.axes)
+      .filter(([, axis]) => !axis.hidden)
+      .map(([channel, { title, labels }]) => {
+        const value = labels?.[Math.round(row[channel])] ?? formatValue(row[channel]);
+        return title ? `${title}: ${value}` : value;
+      });
+    return [row.series, classes?.[row.label]?.label, ...position, row.tip].filter(Boolean);
+  }
+}

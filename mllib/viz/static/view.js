@@ -1,0 +1,138 @@
+// A figure: its panels, its sentence, and the marks that say whether it is current.
+
+const figures = new Set();
+
+class FigureView {
+  constructor(model, host) {
+    this.model = model;
+    const { name, description, rows } = model.get("figure");
+    this.name = name;
+    const views = rows.map((row) => row.map((p) => (p.spec ? new ChartView(p) : new ListingView(p))));
+    this.panels = views.flat();
+    this.entries = new Entries();
+    this.pinned = {};
+
+    const lines = views.map((row) => element("div", { className: "row" }, ...row.map((p) => p.node)));
+    this.body = element("div", { className: "body", role: "group", ariaLabel: description }, ...lines);
+    this.bar = element("div", { className: "progress" });
+    this.problem = element("div", { className: "problem", role: "alert" });
+    this.says = element("p", { className: "says", ariaLive: "polite" });
+    const footer = element("figcaption", {}, this.says, this.tools());
+    this.node = element("figure", { className: "figure" }, this.bar, this.body, this.problem, footer);
+    Object.assign(this.node.dataset, { name, state: "waiting" });
+    host.append(this.node);
+
+    this.observers = [
+      new ResizeObserver((changes) => {
+        for (const { target, contentRect } of changes) {
+          this.panels.find((panel) => panel.box === target).size = contentRect;
+        }
+        this.refresh();
+      }),
+      new IntersectionObserver(
+        (changes) => {
+          this.near = changes.at(-1).isIntersecting;
+          tellKernel();
+          this.refresh();
+        },
+        { rootMargin: "100px", scrollMargin: "100px" },
+      ),
+    ];
+    for (const { box } of this.panels) this.observers[0].observe(box);
+    this.observers[1].observe(this.node);
+  }
+
+  tools() {
+    const button = (label, title, onclick) => element("button", { title, onclick }, label);
+    const tools = [
+      button("PNG", "Save this figure as an image", () => saveImage(this.name, this.body, this.panels)),
+      button("CSV", "Save this figure's numbers", () => saveNumbers(this.name, this.panels, this.entries)),
+    ];
+    this.pinnable = this.panels.flatMap(({ panel }) => panel.pinned ?? []);
+    if (this.pinnable.length) {
+      this.pin = button("Pin", "Keep these curves, to compare with the next", () => this.togglePin());
+      tools.unshift(this.pin);
+    }
+    return element("div", { className: "tools" }, ...tools);
+  }
+
+  togglePin() {
+    const pinning = Object.keys(this.pinned).length === 0;
+    const copies = this.pinnable.map((name) => [`${name}:pinned`, this.entries.json[name]]);
+    this.pinned = pinning ? Object.fromEntries(copies) : {};
+    this.pinnedAt = controls.summary(this.name);
+    setText(this.pin, pinning ? "Unpin" : "Pin");
+    this.refresh();
+  }
+
+  get frame() {
+    return this.model.get("frame");
+  }
+
+  /** A control has moved, so the picture is out of date until the next frame arrives. */
+  expectFrame() {
+    this.node.dataset.state = "waiting";
+  }
+
+  /** Draw the newest frame. Frames that arrive meanwhile replace one another. */
+  async refresh(evenIfFar = false) {
+    this.dirty = true;
+    if (this.drawing || !(this.near || evenIfFar) || this.panels.some((p) => !p.size)) return;
+    this.drawing = true;
+    try {
+      while (this.dirty) {
+        this.dirty = false;
+        await this.draw(this.frame);
+      }
+    } catch (error) {
+      this.report({ state: "problem", says: `This figure could not be drawn: ${error.message}` });
+      throw error;
+    } finally {
+      this.drawing = false;
+    }
+  }
+
+  async draw(frame) {
+    const entries = new Entries({ ...frame.entries, ...this.pinned });
+    const updates = await Promise.all(this.panels.map((panel) => panel.prepare(entries)));
+    this.entries = entries;
+    for (const panel of this.panels) panel.entries = entries;
+    await Promise.all(updates.map((update) => update()));
+    const explained = new Set();
+    for (const panel of this.panels) panel.label(entries, explained);
+    this.report(frame);
+    this.node.dispatchEvent(new CustomEvent("mllib-frame", { bubbles: true, composed: true, detail: frame }));
+  }
+
+  report({ state, says, progress, serial }) {
+    Object.assign(this.node.dataset, { state, serial });
+    this.bar.style.setProperty("--progress", progress);
+    setText(this.problem, state === "problem" ? says : "");
+    if (state === "waiting") return;
+    const working = `Still computing: ${Math.floor(100 * progress)}% of the way.`;
+    const text = { done: says, partial: working, problem: "" }[state];
+    const parts = text.split(/\*\*(.+?)\*\*/).map((part, i) => (i % 2 ? element("b", {}, part) : part));
+    if (state === "done" && Object.keys(this.pinned).length) {
+      parts.push(element("span", { className: "pinned" }, ` Pale curves: pinned at ${this.pinnedAt}.`));
+    }
+    this.says.ariaBusy = state === "partial";
+    this.says.replaceChildren(...parts);
+  }
+
+  close() {
+    for (const observer of this.observers) observer.disconnect();
+    for (const panel of this.panels) panel.close();
+  }
+}
+
+function mountFigure({ model, el }) {
+  const figure = new FigureView(model, el);
+  const refresh = () => figure.refresh();
+  figures.add(figure);
+  model.on("change:frame", refresh);
+  return () => {
+    model.off("change:frame", refresh);
+    figures.delete(figure);
+    figure.close();
+  };
+}
