@@ -1,9 +1,10 @@
 """Models whose prediction depends on the features through η = θᵀx."""
 
 from mllib.linear.absolute import LeastAbsoluteDeviations
-from mllib.linear.glm import GLM, LogisticRegression, PoissonRegressor
+from mllib.linear.glm import GLM, PoissonRegressor
 from mllib.linear.least_squares import LinearRegression, Ridge
 from mllib.linear.local import LocallyWeightedRegression
+from mllib.linear.logistic import LogisticRegression
 from mllib.linear.perceptron import Perceptron
 
 __all__ = [

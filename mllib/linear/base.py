@@ -2,19 +2,27 @@
 
 import warnings
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 
 from mllib.arrays import Array, Data, Floats, Seed
 from mllib.base import Classifier, Estimator
 from mllib.errors import ConvergenceWarning, DivergenceError
-from mllib.linear.coordinates import with_intercept
+from mllib.linear.coordinates import slopes_only, with_intercept
 from mllib.linear.descent import descend
 from mllib.linear.families import Family
 from mllib.linear.objective import Objective
 from mllib.linear.path import Path
-from mllib.validation import as_rng, as_vector, as_weights, check_choice, check_int, check_number
+from mllib.validation import (
+    as_matrix,
+    as_rng,
+    as_vector,
+    as_weights,
+    check_choice,
+    check_int,
+    check_number,
+)
 
 
 def weighted_rows(X: Floats, y: Array, sample_weight: Data) -> tuple[Floats, Array, Floats, float]:
@@ -85,6 +93,29 @@ class IterativeModel(LinearModel):
     on_divergence: Literal["raise", "keep"] = "raise"
     random_state: Seed = None
 
+    def fit(
+        self,
+        X: Data,
+        y: Data,
+        sample_weight: Data = None,
+        *,
+        coef_init: Data = None,
+        intercept_init: Data = None,
+    ) -> Self:
+        """An iterative solver starts from `coef_init` and `intercept_init`, if they are given."""
+        self._check_iteration()
+        for name in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, name)  # another solver may not set the same attributes
+        self._pending_warning = ""
+        self._fit(as_matrix(X), y, sample_weight, (coef_init, intercept_init))
+        self._remember_columns(X)
+        if self._pending_warning:
+            warnings.warn(self._pending_warning, ConvergenceWarning, stacklevel=2)
+        return self
+
+    def _fit(self, X: Floats, y: Data, sample_weight: Data, init: tuple[Data, Data]) -> None:
+        raise NotImplementedError
+
     def _check_iteration(self) -> None:
         if self.learning_rate != "auto":
             check_number("learning_rate", self.learning_rate, ends="()")
@@ -115,7 +146,7 @@ class IterativeModel(LinearModel):
     ) -> Floats:
         """Run gradient descent, record its path, and return the last θ."""
         design = with_intercept(X, self._has_intercept())
-        J = Objective(family, design, y, weights, np.r_[0, np.full(X.shape[1], penalty)])
+        J = Objective(family, design, y, weights, slopes_only(penalty, design.shape[1]))
         batch_size = min(self.batch_size or len(X), len(X))
         with np.errstate(over="ignore", invalid="ignore"):  # reported below, as divergence
             run = descend(
@@ -135,11 +166,8 @@ class IterativeModel(LinearModel):
         self.path_: Path = run.path
         self.n_iter_, self.converged_, self.diverged_ = run.epochs, run.converged, run.diverged
         if self.tol > 0 and batch_size == len(X) and not (run.converged or run.diverged):
-            self._warn(
+            self._pending_warning = (
                 f"Gradient descent had not converged after max_iter={self.max_iter} steps. "
                 "Standardise X, raise max_iter, or use the default solver."
             )
         return run.path.theta[-1:].reshape(start.shape)
-
-    def _warn(self, message: str) -> None:
-        warnings.warn(message, ConvergenceWarning, stacklevel=5)  # the line that called fit

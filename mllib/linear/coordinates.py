@@ -4,6 +4,7 @@ Newton's method takes the same path in any linear coordinates, so it may work in
 z = (x − shift) B, and report θ in the user's.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,22 +18,24 @@ class Coordinates:
     Z: Floats  # (n, 1 + r), with the intercept's column first
     penalty: Floats  # (1 + r,)
     shift: Floats  # (d,)
-    basis: Floats  # B: (d, r), or (d,) if it is diagonal
+    expand: Callable[[Floats], Floats]  # φ ↦ Bφ: slopes here as slopes of the user's columns
+    rotated: bool  # False if B only rescales each column
     identified: Bools  # (d,) whether the data tell this column's coefficient from the others'
 
     def to_user(self, theta: Floats) -> Floats:
-        slopes = theta[..., 1:]
-        coef = slopes * self.basis if self.basis.ndim == 1 else slopes @ self.basis.T
-        return np.concatenate([theta[..., :1] - coef @ self.shift[:, None], coef], axis=-1)
+        flat = theta.reshape(-1, theta.shape[-1])
+        coef = self.expand(flat[:, 1:])
+        converted = np.column_stack([flat[:, 0] - coef @ self.shift, coef])
+        return converted.reshape(*theta.shape[:-1], -1)
 
     def from_user(self, theta: Floats, X: Floats) -> Floats:
         """The θ that gives the same scores here."""
         coef = theta[:, 1:]
         slopes: Floats
-        if self.basis.ndim == 1:
-            slopes = coef / self.basis
-        else:
+        if self.rotated:
             slopes = np.linalg.lstsq(self.Z[:, 1:], (X - self.shift) @ coef.T)[0].T
+        else:
+            slopes = coef / self.expand(np.ones_like(coef))
         return np.column_stack([theta[:, 0] + coef @ self.shift, slopes])
 
 
@@ -51,28 +54,32 @@ def choose_coordinates(
     n, d = X.shape
     sample = matrices.sample_rows(X)
     shift = _centre(sample) if fit_intercept else np.zeros(d)
-    basis: Floats = np.ones(d)
     identified = np.ones(d, dtype=bool)
-    size = np.maximum(np.abs(sample - shift).max(axis=0), np.sqrt(penalty))
 
     if penalty == 0 and not _clearly_independent(sample, fit_intercept):
         # Uncorrelated columns of variance 1, and none for a direction that the data lack.
         mean = matrices.column_means(X, weights) if fit_intercept else None
         _, s, Vt, size = matrices.reliable_svd(matrices.triangle(X, weights, mean), mean)
-        basis, identified = Vt.T / s / size[:, None], (Vt**2).sum(axis=0) > 1 - 1e-8
-        Z = with_intercept((X - shift) @ basis, fit_intercept)
-    elif size.max() > 1e100:  # squares would overflow
-        basis = 1 / size
-        Z = with_intercept((X - shift) * basis, fit_intercept)
-        return Coordinates(Z, np.r_[0, penalty * basis * basis], shift, basis, identified)
-    elif 1.5 * n < d and n <= 1000:  # the penalty keeps θ in the span of the rows
-        reduced, basis = matrices.row_space(X - shift)
+        B, identified = Vt.T / s / size[:, None], (Vt**2).sum(axis=0) > 1 - 1e-8
+        Z = with_intercept((X - shift) @ B, fit_intercept)
+        return Coordinates(Z, np.zeros(1 + len(s)), shift, lambda phi: phi @ B.T, True, identified)
+
+    if max(sample.max(), -sample.min()) > 1e100:  # squares would overflow
+        unit = 1 / np.maximum(np.abs(sample - shift).max(axis=0), np.sqrt(penalty))
+        Z, penalties = with_intercept((X - shift) * unit, fit_intercept), penalty * unit * unit
+        return Coordinates(Z, np.r_[0, penalties], shift, lambda phi: phi * unit, False, identified)
+
+    if wide := 1.5 * n < d and n <= 1000:  # the penalty keeps θ in the span of the rows
+        reduced, expand = matrices.row_space(X - shift, penalty / weights.max())
         Z = with_intercept(reduced, fit_intercept)
     else:
-        Z = with_intercept(X, fit_intercept, shift)
-    penalties = np.full(Z.shape[1], penalty)
-    penalties[0] = 0
-    return Coordinates(Z, penalties, shift, basis, identified)
+        Z, expand = with_intercept(X, fit_intercept, shift), lambda phi: phi
+    return Coordinates(Z, slopes_only(penalty, Z.shape[1]), shift, expand, wide, identified)
+
+
+def slopes_only(penalty: float, p: int) -> Floats:
+    """λ for each of p parameters: the intercept goes free."""
+    return penalty * (np.arange(p) > 0)
 
 
 def _centre(sample: Floats) -> Floats:

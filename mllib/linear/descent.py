@@ -18,8 +18,11 @@ def descent_step(J: Objective, theta: Floats, alpha: float) -> Floats:
 
 
 def has_diverged(costs: list[float], baseline: float, stochastic: bool) -> bool:
-    """The cost ended far above its start or, where no noise excuses that, above it and climbing."""
-    start, end = max(costs[0], baseline), costs[-1]
+    """The cost ended far above its start or, where no noise excuses that, above it and climbing.
+
+    A start that is already perfect counts as the rounding error in `baseline`, the cost of θ = 0.
+    """
+    start, end = max(costs[0], 1e-12 * baseline), costs[-1]
     climbing = not stochastic and end > 2 * start and end == max(costs)
     return climbing or not end <= 100 * start
 
@@ -55,6 +58,7 @@ def descend(
 
     steps, thetas, costs = [0], [theta], [J.cost(theta, J.scores(theta))]
     baseline = J.loss(np.zeros_like(J.y))
+    floor = tol * float(J.y.var(axis=1).sum()) + 1e-16 * baseline  # for a fit whose J tends to 0
     step, stride, converged = 0, n // batch_size // 1000 + 1, False
     for epoch in range(max_epochs):
         rate = alpha * (1 - epoch / max_epochs) ** 2 if anneal else alpha
@@ -72,7 +76,7 @@ def descend(
         if tol > 0 and not stochastic:
             # gᵀH⁻¹g measures what is left to gain, in any units; a small g alone proves nothing.
             g = J.gradient(theta, J.scores(theta))
-            if converged := bool(np.vdot(g @ inverse, g) <= tol**2 * (costs[-1] + tol * baseline)):
+            if converged := bool(np.vdot(g @ inverse, g) <= tol**2 * (costs[-1] + floor)):
                 break
     if steps[-1] != step:
         steps.append(step)

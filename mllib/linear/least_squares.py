@@ -41,9 +41,9 @@ def least_squares(
     n, d = X.shape
     if penalty > 0 and n < d:  # the penalty keeps θ in the span of the rows
         shift = matrices.column_means(X, weights) * fit_intercept
-        reduced, basis = matrices.row_space(X - shift)
+        reduced, expand = matrices.row_space(X - shift, penalty / weights.max())
         theta, rank = least_squares(reduced, y, weights, penalty, fit_intercept)
-        slopes = basis @ theta[1:]
+        slopes = expand(theta[1:])
         return np.r_[theta[0] - shift @ slopes, slopes], rank
 
     table = np.column_stack([X, y])
@@ -91,34 +91,20 @@ class LinearRegression(IterativeModel, Regressor):
     solver: Literal["auto", "normal", "pinv", "gd"] = "auto"
     max_iter: int = 1000
 
-    def fit(
-        self,
-        X: Data,
-        y: Data,
-        sample_weight: Data = None,
-        *,
-        coef_init: Data = None,
-        intercept_init: Data = None,
-    ) -> Self:
-        check_choice("solver", self.solver, ("auto", "normal", "pinv", "gd"))
-        self._check_iteration()
-        matrix = as_matrix(X)
-        rows, target, weights, _ = weighted_rows(matrix, as_vector(y, len(matrix)), sample_weight)
-        start = self._start(1, rows.shape[1], coef_init, intercept_init)
-        self._store(self._solve(rows, target, weights, start))
-        self._remember_columns(X)
-        return self
-
     def predict(self, X: Data) -> Floats:
         return self._scores(X)
 
-    def _solve(self, X: Floats, y: Floats, weights: Floats, start: Floats) -> Floats:
-        if self.solver == "gd":
-            return self._descend(GAUSSIAN, X, y[None], weights, 0.0, start).ravel()
+    def _fit(self, X: Floats, y: Data, sample_weight: Data, init: tuple[Data, Data]) -> None:
+        check_choice("solver", self.solver, ("auto", "normal", "pinv", "gd"))
+        X, y, weights, _ = weighted_rows(X, as_vector(y, len(X)), sample_weight)
         if self.solver == "auto":
             theta, self.rank_ = least_squares(X, y, weights, 0.0, self._has_intercept())
-            return theta
-        return self._textbook(X, y, np.sqrt(weights))
+        elif self.solver == "gd":
+            start = self._start(1, X.shape[1], *init)
+            theta = self._descend(GAUSSIAN, X, y[None], weights, 0.0, start).ravel()
+        else:
+            theta = self._textbook(X, y, np.sqrt(weights))
+        self._store(theta)
 
     def _textbook(self, X: Floats, y: Floats, roots: Floats) -> Floats:
         theta: Floats

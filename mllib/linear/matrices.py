@@ -3,6 +3,8 @@
 `weights` always sum to 1 here. Tall tables are read in blocks of rows that stay in cache.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from mllib.arrays import Floats
@@ -131,8 +133,18 @@ def reliable_svd(R: Floats, mean: Floats | None) -> tuple[Floats, Floats, Floats
     return U[:, keep], s[keep], Vt[keep], size
 
 
-def row_space(X: Floats) -> tuple[Floats, Floats]:
-    """Z and orthonormal Q with X = Z Qᵀ: a wide table in as many columns as it has rows."""
+def row_space(X: Floats, ridge: float) -> tuple[Floats, Callable[[Floats], Floats]]:
+    """A wide table in as many columns as it has rows: Z with X = Z Qᵀ, and the map φ ↦ Qφ.
+
+    Q is orthonormal, so a penalty on φ is the same penalty on Qφ. Z is the Cholesky factor of XXᵀ
+    if rounding in XXᵀ is negligible beside the `ridge` that the fit adds to it; else QR finds it.
+    """
+    with np.errstate(over="ignore", invalid="ignore"):
+        kernel = X @ X.T
+    rounding = 8 * EPSILON * kernel.trace()
+    if 1e-280 < rounding < 1e-7 * ridge:
+        Z = np.linalg.cholesky(kernel + rounding * np.eye(len(X)))
+        return Z, lambda phi: np.linalg.solve(Z.T, phi.T).T @ X
     order = np.argsort(-column_norms(X))  # large columns first, or they would swamp the small
     Q, R = np.linalg.qr(X[:, order].T)
-    return R.T, Q[np.argsort(order)]
+    return R.T, lambda phi: (phi @ Q.T)[..., np.argsort(order)]

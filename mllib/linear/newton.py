@@ -43,6 +43,11 @@ def damp(
     return theta, eta, cost
 
 
+def balanced(theta: Floats) -> Floats:
+    """Softmax sees only differences between classes, so their θ can be made to sum to zero."""
+    return theta if len(theta) == 1 else theta - theta.mean(axis=0)
+
+
 def pin_common_shift(H: Floats, K: int) -> Floats:
     """Adding one vector to every class's θ leaves softmax alone. Give that direction curvature."""
     if K > 1:
@@ -66,6 +71,7 @@ def minimise(J: Objective, theta: Floats, *, max_iter: int, tol: float) -> Newto
     Where no optimum exists J flattens out too, but each step still moves some score by about 1,
     whereas near an optimum the steps vanish. That tells the two apart.
     """
+    theta = balanced(theta)
     eta = J.scores(theta)
     thetas, costs = [theta], [J.cost(theta, eta)]
     quadratic = isinstance(J.family, Gaussian)

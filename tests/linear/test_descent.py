@@ -80,6 +80,17 @@ def test_descent_and_newton_meet_in_every_family(family):
     assert descent.n_iter_ > 3 * newton.n_iter_
 
 
+def test_a_large_offset_in_y_hides_neither_slow_progress_nor_divergence():
+    far = Descent().fit(X, y + 1e6)
+    assert_allclose(far.coef_, LinearRegression().fit(X, y).coef_, atol=1e-3)
+    with pytest.raises(DivergenceError):
+        Descent(learning_rate=1.1 * LIMIT, max_iter=20).fit(X, y + 1e6, intercept_init=1e6)
+
+
+def test_a_refit_with_another_solver_drops_the_old_path():
+    assert not hasattr(Descent().fit(X, y).set_params(solver="auto").fit(X, y), "path_")
+
+
 def test_a_start_of_the_wrong_size_is_refused():
     with pytest.raises(ValueError, match="coef_init has 2 values"):
         Descent().fit(X, y, coef_init=[1, 2])

@@ -184,7 +184,7 @@ def test_a_far_origin_and_a_wild_row_do_not_matter(C):
         (LogisticRegression(C=np.inf), [1, 2, 3, 4], [0, 0, 1, 1]),
         (LogisticRegression(C=np.inf), [1, 2, 2, 3], [0, 0, 1, 1]),
         (LogisticRegression(C=np.inf), [1, 2, 1, 2, 8, 9], [0, 0, 1, 1, 2, 2]),
-        (LogisticRegression(C=np.inf, solver="gd", max_iter=50), [1, 2, 3, 4], [0, 0, 1, 1]),
+        (LogisticRegression(C=np.inf, solver="gd", learning_rate=99), [-2, -1, 1, 2], [0, 0, 1, 1]),
         (GLM(family="poisson"), [0, 0, 1, 1], [0, 0, 3, 5]),
         (PoissonRegressor(), [0, 1, 2], [0, 0, 0]),
         (GLM(family="bernoulli"), [0, 1, 2], [1, 1, 1]),
@@ -192,8 +192,7 @@ def test_a_far_origin_and_a_wild_row_do_not_matter(C):
 )
 def test_separation_is_never_reported_as_convergence(model, x, y):
     X = np.c_[x]
-    cause = "had not converged" if model.solver == "gd" else "No optimum exists"
-    with pytest.warns(ConvergenceWarning, match=cause):
+    with pytest.warns(ConvergenceWarning, match="No optimum exists"):
         model.fit(X, y)
     assert not model.converged_
     assert np.isfinite(model.coef_).all()

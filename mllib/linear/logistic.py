@@ -1,0 +1,70 @@
+"""Logistic and softmax regression: the Bernoulli and categorical GLMs, as a classifier."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from mllib.arrays import Data, Floats
+from mllib.linear.base import LinearClassifier, weighted_rows
+from mllib.linear.families import (
+    BERNOULLI,
+    logsumexp,
+    softmax,
+)
+from mllib.linear.glm import SOFTMAX, GeneralisedLinearModel, class_indicators
+from mllib.linear.matrices import nonzero
+from mllib.validation import (
+    as_weights,
+    check_choice,
+    check_number,
+)
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class LogisticRegression(GeneralisedLinearModel, LinearClassifier):
+    """P(y = 1 | x) = σ(θᵀx), or softmax for more than two classes.
+
+    It minimises C Σᵢ lossᵢ + ½‖coef‖², so `C=np.inf` is plain maximum likelihood.
+    class_weight: "balanced", or a dict from label to weight.
+    """
+
+    C: float = 1.0
+    class_weight: Literal["balanced"] | dict[object, float] | None = None
+
+    def _fit(self, X: Floats, y: Data, sample_weight: Data, init: tuple[Data, Data]) -> None:
+        C = check_number("C", self.C, ends="(]")
+        codes = self._learn_classes(y, len(X))
+        self._require_two_classes()
+        K = len(self.classes_)
+        given = as_weights(sample_weight, len(X))
+        if self.class_weight is not None:
+            given = given * self._class_weights(np.bincount(codes, given).astype(float))[codes]
+        if not (totals := np.bincount(codes, given)).all():
+            raise ValueError(f"Every row of class {self.classes_[totals.argmin()]} has weight 0.")
+        rows, codes, weights, n = weighted_rows(X, codes, given)
+        indicators = class_indicators(codes, K)
+        family, statistic = (BERNOULLI, indicators[1:]) if K == 2 else (SOFTMAX, indicators)
+        self._fit_family(family, rows, statistic, weights, n, 1 / (C * n), init, squeeze=False)
+
+    def predict_proba(self, X: Data) -> Floats:
+        return softmax(self._class_scores(X), axis=0).T
+
+    def predict_log_proba(self, X: Data) -> Floats:
+        eta = self._class_scores(X)
+        eta -= logsumexp(eta, axis=0)
+        return eta.T
+
+    def _class_scores(self, X: Data) -> Floats:
+        """(K, n). Two classes are a softmax over the scores 0 and θᵀx."""
+        eta: Floats = np.ascontiguousarray(self._scores(X).T)
+        return np.vstack([np.zeros_like(eta), eta]) if len(eta) == 1 else eta
+
+    def _class_weights(self, totals: Floats) -> Floats:
+        if not isinstance(self.class_weight, dict):
+            check_choice("class_weight", self.class_weight, ("balanced", None))
+            return float(totals.mean()) / nonzero(totals)
+        labels = self.classes_.tolist()
+        if unknown := [label for label in self.class_weight if label not in labels]:
+            raise ValueError(f"class_weight names {unknown}, but the classes are {labels}.")
+        return np.array([check_number("class_weight", self.class_weight.get(c, 1)) for c in labels])
