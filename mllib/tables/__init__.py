@@ -1,6 +1,39 @@
 """A learner's own table: reading it, describing it, and comparing models on it."""
 
+from mllib.tables.baseline import DummyClassifier, DummyRegressor
+from mllib.tables.columns import Bar, ColumnProfile, as_numbers, pick, profile, usable_columns
+from mllib.tables.comparison import MODELS, Standing, cross_validate, leaderboard, make_model
+from mllib.tables.export import predictions, safe_csv, script
+from mllib.tables.prepare import Preparer, TableModel
+from mllib.tables.problem import Problem, infer_task, make_problem
 from mllib.tables.reading import Reading, read_table, read_with_notes
 from mllib.tables.reading.limits import LIMITS, TableError
 
-__all__ = ["LIMITS", "Reading", "TableError", "read_table", "read_with_notes"]
+__all__ = [
+    "LIMITS",
+    "MODELS",
+    "Bar",
+    "ColumnProfile",
+    "DummyClassifier",
+    "DummyRegressor",
+    "Preparer",
+    "Problem",
+    "Reading",
+    "Standing",
+    "TableError",
+    "TableModel",
+    "as_numbers",
+    "cross_validate",
+    "infer_task",
+    "leaderboard",
+    "make_model",
+    "make_problem",
+    "pick",
+    "predictions",
+    "profile",
+    "read_table",
+    "read_with_notes",
+    "safe_csv",
+    "script",
+    "usable_columns",
+]

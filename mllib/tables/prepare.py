@@ -1,0 +1,183 @@
+"""From a table to a matrix. All that is learned on the way is learned from the rows in `fit`."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+
+from mllib.arrays import Array, Data, Floats
+from mllib.base import Classifier, Estimator, clone
+from mllib.metrics import accuracy_score, r2_score
+from mllib.preprocessing import StandardScaler
+from mllib.tables.columns import as_numbers, by_frequency, kind_of
+from mllib.tables.reading.grid import quote
+from mllib.tables.reading.limits import TableError
+from mllib.validation import as_vector, check_int
+
+MAX_PREPARED_CELLS = 100_000_000
+BLOCK_CELLS = 2_000_000
+
+
+@dataclass(frozen=True)
+class NumberCoder:
+    """The median fills the gaps; if there were any in training, a second feature marks them."""
+
+    median: float
+    marks_gaps: bool
+    mean: float = 0
+    scale: float = 1
+
+    @classmethod
+    def learn(cls, column: pl.Series, scale: bool) -> Self:
+        x = as_numbers(column)
+        gaps = np.isnan(x)
+        median = 0.0 if gaps.all() else 2 * float(np.median(x[~gaps] / 2))
+        if not scale:
+            return cls(median, bool(gaps.any()))
+        scaler = StandardScaler().fit(np.where(gaps, median, x)[:, None])
+        return cls(median, bool(gaps.any()), float(scaler.mean_[0]), float(scaler.scale_[0]))
+
+    def names(self, column: str) -> list[str]:
+        return [column, f"{column} is missing"][: 1 + self.marks_gaps]
+
+    def write(self, column: pl.Series, out: Floats) -> None:
+        x = as_numbers(column)
+        out[:, 0] = (np.where(np.isnan(x), self.median, x) - self.mean) / self.scale
+        if self.marks_gaps:
+            out[:, 1] = np.isnan(x)
+
+
+@dataclass(frozen=True, eq=False)
+class CategoryCoder:
+    """A 0/1 feature for each common label, "missing" among them. Any other label is all zeros."""
+
+    common: list[str | None]
+    seen: pl.Series
+
+    @classmethod
+    def learn(cls, column: pl.Series, most: int) -> Self:
+        seen = by_frequency(column.cast(pl.String))["label"]
+        return cls(seen.head(most).to_list(), seen)
+
+    def names(self, column: str) -> list[str]:
+        return [f"{column} is {'missing' if label is None else label}" for label in self.common]
+
+    def write(self, column: pl.Series, out: Floats) -> None:
+        labels = column.cast(pl.String)
+        for j, label in enumerate(self.common):
+            out[:, j] = (labels.is_null() if label is None else labels.eq_missing(label)).to_numpy()
+
+    def unseen(self, column: pl.Series) -> int:
+        return int((~column.cast(pl.String).drop_nulls().is_in(self.seen.implode())).sum())
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Preparer(Estimator):
+    """Fill gaps, encode categories and, with `scale`, standardise numbers."""
+
+    scale: bool = True
+    max_categories: int = 30
+
+    def fit(self, X: pl.DataFrame, y: Data = None) -> Self:
+        most = check_int("max_categories", self.max_categories)
+        if not isinstance(X, pl.DataFrame) or X.is_empty():
+            raise TableError("X must be a polars DataFrame with at least one row and column.")
+        self.coders_: dict[str, NumberCoder | CategoryCoder] = {
+            column.name: CategoryCoder.learn(column, most)
+            if kind_of(column) == "category"
+            else NumberCoder.learn(column, self.scale)
+            for column in X
+        }
+        self.sources_ = [name for name, coder in self.coders_.items() for _ in coder.names(name)]
+        self._remember_columns(X)
+        return self
+
+    def transform(self, X: pl.DataFrame) -> Floats:
+        """Columns are found by name, so X may have others too, in any order."""
+        self._require_fitted()
+        if len(X) * len(self.sources_) > MAX_PREPARED_CELLS:
+            raise TableError(
+                f"{len(X):,} rows of {len(self.sources_):,} encoded features are more than the "
+                f"limit of {MAX_PREPARED_CELLS:,} numbers. Use a sample, or fewer columns."
+            )
+        matrix, start = np.empty((len(X), len(self.sources_)), order="F"), 0
+        for name, coder in self.coders_.items():
+            column, end = X.get_column(name, default=None), start + len(coder.names(name))
+            if column is None:
+                raise TableError(f"The column {quote(name)} was there in fit, but is not now.")
+            text = kind_of(column) == "category" and column.null_count() < len(column)
+            if text and isinstance(coder, NumberCoder):
+                raise TableError(f"The column {quote(name)} held numbers in fit, but now text.")
+            coder.write(column, matrix[:, start:end])
+            start = end
+        return matrix
+
+    def fit_transform(self, X: pl.DataFrame, y: Data = None) -> Floats:
+        return self.fit(X).transform(X)
+
+    def get_feature_names_out(self, input_features: None = None) -> Array:
+        """Such as `mass`, `mass is missing` and `island is Dream`. `sources_` has their columns."""
+        self._require_fitted()
+        names = [feature for name, coder in self.coders_.items() for feature in coder.names(name)]
+        return np.array(names, dtype=object)
+
+    def unseen(self, X: pl.DataFrame) -> dict[str, int]:
+        """For each column that has any, the values that are of a category `fit` never met."""
+        self._require_fitted()
+        counts = {
+            name: coder.unseen(X.get_column(name))
+            for name, coder in self.coders_.items()
+            if isinstance(coder, CategoryCoder)
+        }
+        return {name: count for name, count in counts.items() if count}
+
+
+@dataclass(eq=False, repr=False)
+class TableModel(Estimator):
+    """A `Preparer` and an estimator, fitted as one, so that no fold learns from its test rows.
+
+    `scale` standardises the features, and a numeric target too. Trees need neither.
+    """
+
+    estimator: Any
+    _: KW_ONLY
+    scale: bool = True
+
+    def fit(self, X: pl.DataFrame, y: Data) -> Self:
+        self.preparer_ = Preparer(scale=self.scale).fit(X)
+        self._target: StandardScaler | None = None
+        if self.scale and not isinstance(self.estimator, Classifier):
+            self._target = StandardScaler()
+            y = self._target.fit_transform(as_vector(y)[:, None])[:, 0]
+        self.estimator_ = clone(self.estimator).fit(self.preparer_.transform(X), y)
+        self._remember_columns(X)
+        return self
+
+    @property
+    def classes_(self) -> Array:
+        self._require_fitted()
+        return np.asarray(self.estimator_.classes_)
+
+    def predict(self, X: pl.DataFrame) -> Array:
+        predicted = self._in_blocks("predict", X)
+        if self._target is None:
+            return predicted
+        return self._target.inverse_transform(predicted[:, None])[:, 0]
+
+    def predict_proba(self, X: pl.DataFrame) -> Floats:
+        return self._in_blocks("predict_proba", X)
+
+    def score(self, X: pl.DataFrame, y: Data) -> float:
+        """Accuracy for a classifier, and R² otherwise."""
+        return self.measure(y, self.predict(X))
+
+    def measure(self, y: Data, predicted: Data) -> float:
+        metric = accuracy_score if isinstance(self.estimator, Classifier) else r2_score
+        return metric(y, predicted)
+
+    def _in_blocks(self, method: str, X: pl.DataFrame) -> Array:
+        self._require_fitted()
+        use, rows = getattr(self.estimator_, method), BLOCK_CELLS // len(self.preparer_.sources_)
+        blocks = list(X.iter_slices(max(rows, 1))) or [X]
+        return np.concatenate([use(self.preparer_.transform(block)) for block in blocks])

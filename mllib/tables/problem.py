@@ -1,0 +1,193 @@
+"""A table, a target and a task: which rows and columns take part, and which are held back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import polars as pl
+
+from mllib.arrays import Array, Bools, Ints
+from mllib.model_selection import KFold, StratifiedKFold, train_test_split
+from mllib.tables.columns import as_numbers, by_frequency, kind_of, pick, present, usable_columns
+from mllib.tables.prepare import Preparer
+from mllib.tables.reading.grid import listed, quote
+from mllib.tables.reading.limits import TableError
+from mllib.validation import as_rng, check_choice, check_int
+
+Task = Literal["classification", "regression"]
+
+FOLDS = 5
+TEST_SHARE = 0.2
+MIN_ROWS = 15  # two in each fold, once the test set is taken
+MIN_CLASS_ROWS = 3  # one to hold back, one to validate on, and one to learn from
+MAX_CLASSES = 50
+SAMPLE_ROWS = (1_000, 5_000)
+SAMPLE_CELLS = 250_000
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Problem:
+    """`train`, `test` and the other sets of rows are positions in `table`, `X` and `y`."""
+
+    table: pl.DataFrame
+    target: str
+    task: Task
+    seed: int
+    X: pl.DataFrame
+    y: Array
+    """What stands in the rows `no_target` means nothing."""
+    train: Ints
+    test: Ints
+    sample: Ints
+    """As much of `train` as keeps a page responsive: often all of it."""
+    no_target: Ints
+    rare: Ints
+    notes: tuple[str, ...]
+
+    @property
+    def metric(self) -> str:
+        return "accuracy" if self.task == "classification" else "R²"
+
+    @property
+    def is_sampled(self) -> bool:
+        return len(self.sample) < len(self.train)
+
+    @property
+    def folds(self) -> KFold:
+        kind = StratifiedKFold if self.task == "classification" else KFold
+        return kind(FOLDS, shuffle=True, random_state=self.seed)
+
+    def training_rows(self, full: bool = False) -> Ints:
+        return self.train if full else self.sample
+
+    def training_data(self, full: bool = False) -> tuple[pl.DataFrame, Array]:
+        rows = self.training_rows(full)
+        return self.X[rows], self.y[rows]
+
+    def test_data(self) -> tuple[pl.DataFrame, Array]:
+        """The rows that were held back. Look once, when the model is chosen."""
+        return self.X[self.test], self.y[self.test]
+
+
+def infer_task(target: pl.Series) -> Task:
+    """Classes are words, any two values, or up to ten whole numbers that keep recurring."""
+    values = present(target)
+    if kind_of(target) == "category" or values.n_unique() <= 2:
+        return "classification"
+    few = values.n_unique() <= min(10, len(values) / 5)
+    return "classification" if few and (values == values.floor()).all() else "regression"
+
+
+def make_problem(
+    table: pl.DataFrame,
+    target: str,
+    *,
+    task: Task | None = None,
+    features: Sequence[str] | None = None,
+    seed: int = 0,
+) -> Problem:
+    """Set aside the rows that cannot be learned from, and hold back a fifth of the others."""
+    check_choice("task", task, (None, "classification", "regression"))
+    rng = as_rng(check_int("seed", seed, 0))
+    X = _features(table, target, features)
+    task = task or infer_task(table.get_column(target))
+    y, known = _target_values(table.get_column(target), task)
+    rare, notes = np.zeros(len(y), dtype=bool), []
+    if not known.all():
+        notes.append(f"Rows with no target, which are only predicted: {(~known).sum():,}.")
+    if task == "classification":
+        rare[known] = _in_rare_class(y[known], target, notes)
+    rows = np.flatnonzero(known & ~rare)
+    if len(rows) < MIN_ROWS:
+        raise TableError(f"Comparing models takes {MIN_ROWS} rows with a target, not {len(rows)}.")
+    if (y[rows] == y[rows[0]]).all():
+        raise TableError(f"{quote(target)} never varies, so there is nothing to predict.", "target")
+
+    strata = y if task == "classification" else np.zeros(len(y))
+    train, test = train_test_split(
+        rows, test_size=TEST_SHARE, stratify=strata[rows], random_state=rng
+    )
+    width = len(Preparer(scale=False).fit(X[train[: SAMPLE_ROWS[1]]]).sources_)
+    sample = _sample(train, strata[train], int(np.clip(SAMPLE_CELLS // width, *SAMPLE_ROWS)), rng)
+    return Problem(
+        table=table,
+        target=target,
+        task=task,
+        seed=seed,
+        X=X,
+        y=y,
+        train=np.sort(train),
+        test=np.sort(test),
+        sample=np.sort(sample),
+        no_target=np.flatnonzero(~known),
+        rare=np.flatnonzero(rare),
+        notes=tuple(notes),
+    )
+
+
+def _features(table: pl.DataFrame, target: str, names: Sequence[str] | None) -> pl.DataFrame:
+    columns = set(table.columns)
+    if unknown := [name for name in (target, *(names or ())) if name not in columns]:
+        raise TableError(f"The table has no column {listed(unknown)}.")
+    chosen = dict.fromkeys(usable_columns(table) if names is None else names)
+    chosen.pop(target, None)
+    if not chosen:
+        raise TableError(f"No column is left to predict {quote(target)} from.", "features")
+    return pick(table, list(chosen))
+
+
+def _target_values(column: pl.Series, task: Task) -> tuple[Array, Bools]:
+    """The target in every row, and whether the row has one. Classes are integers or text."""
+    if kind_of(column) == "category":
+        if task == "regression":
+            raise TableError(
+                f"{quote(column.name)} holds labels, so it needs classification.", "task"
+            )
+        known = column.is_not_null().to_numpy()
+    else:
+        numbers = as_numbers(column)
+        known = ~np.isnan(numbers)
+        if task == "regression":
+            return numbers, known
+        if column.dtype.is_numeric() and (numbers[known] % 1 == 0).all():
+            whole = column.cast(pl.Int64, strict=False)
+            if whole.null_count() == (~known).sum():
+                return whole.fill_null(0).to_numpy(), known
+    # Objects, because fixed-width text would give every row the size of the longest label.
+    return column.cast(pl.String).fill_null("").to_numpy(), known
+
+
+def _in_rare_class(labels: Array, target: str, notes: list[str]) -> Bools:
+    series = pl.Series(labels.tolist())
+    counts = by_frequency(series)
+    rare = counts.filter(pl.col("count") < MIN_CLASS_ROWS)["label"]
+    rows, kept = series.is_in(rare.implode()).to_numpy(), len(counts) - len(rare)
+    if kept > MAX_CLASSES or rows.sum() > len(rows) / 2:
+        raise TableError(
+            f"{quote(target)} has {len(counts):,} different values in {len(rows):,} rows: too many "
+            f"to be classes (the limit is {MAX_CLASSES}). Choose regression, or another target.",
+            "task",
+        )
+    if kept == 1 and len(rare):
+        raise TableError(f"Only one class of {quote(target)} has {MIN_CLASS_ROWS} rows or more.")
+    if len(rare):
+        notes.append(
+            f"Rows set aside because their class has fewer than {MIN_CLASS_ROWS}: "
+            f"{rows.sum():,} ({listed(rare.to_list())})."
+        )
+    if kept and (share := counts["count"][0] / (~rows).sum()) >= 0.8:
+        notes.append(f"One class has {share:.0%} of the rows, so judge accuracy by the baseline's.")
+    return rows
+
+
+def _sample(rows: Ints, strata: Array, size: int, rng: np.random.Generator) -> Ints:
+    """About `size` of the shuffled rows, in proportion, but with a row a fold of every class."""
+    if len(rows) <= size:
+        return rows
+    drawn = train_test_split(rows, train_size=size, stratify=strata, random_state=rng)[0]
+    for label in set(strata.tolist()):
+        members = rows[strata == label]
+        if np.isin(members, drawn).sum() < FOLDS:
+            drawn = np.union1d(np.setdiff1d(drawn, members), members[:FOLDS])
+    return np.asarray(drawn)
