@@ -67,7 +67,8 @@ class Averaging(Estimator):
         # Separate streams keep the first samples and members the same for any n_estimators.
         sampling, fitting = map(as_rng, as_rng(self.random_state).integers(2**62, size=2).tolist())
         self.bootstrap_counts_ = self._draw_samples(sampling, weights)
-        member_weights = self.bootstrap_counts_ * (1 if self.bootstrap else weights)
+        counts: Array = self.bootstrap_counts_
+        member_weights = counts if self.bootstrap else counts * weights
 
         self._template = clone(self._member())
         self._members: list[Any] = []

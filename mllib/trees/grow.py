@@ -8,7 +8,7 @@ import numpy as np
 
 from mllib.arrays import Array, Floats, Ints
 from mllib.trees.draws import FeatureDraws, child_keys
-from mllib.trees.segments import Segments, blocks
+from mllib.trees.segments import Segments, blocks, keep_freed_memory
 from mllib.trees.splits import Ranks, Search, Splits, midpoint
 from mllib.trees.structure import Tree, join
 from mllib.trees.targets import Summary, Target
@@ -46,6 +46,7 @@ class Grower:
         self, X: Floats, target: Target, limits: Limits, draws: FeatureDraws | None = None
     ) -> None:
         self.X, self.target, self.limits, self.draws = X, target, limits, draws
+        keep_freed_memory()
         self.ranks = Ranks(X)
         self.all_features = np.arange(X.shape[1])[:, None]
 
@@ -104,7 +105,7 @@ class Grower:
     ) -> tuple[Array, ...]:
         """Whether to split each node, on what, how many samples go left, and their new order."""
         found = []
-        for some, samples in blocks(sizes, 2 * BLOCK // max(self.target.n_terms, 2)):
+        for some, samples in blocks(sizes, BLOCK // max(self.target.n_sums // 4, 1)):
             nodes, described = Segments(sizes[some]), summary.take(some)
             terms = self.target.terms(rows[samples], w[samples], nodes, described)
             search = Search(
@@ -144,8 +145,8 @@ class Grower:
         )
         dealt, each = draws.deal(keys[stuck], draws.d), np.arange(len(nodes.sizes))
         feature = dealt[varies[dealt, each].argmax(axis=0), each]
-        terms = search.terms.take(places, axis=1)
-        again = Search(self.ranks, search.cost, nodes, rows, terms, search.min_samples_leaf)
+        terms = search.terms.take(places)
+        again = Search(self.ranks, search.cost, nodes, rows, terms, search.leaf_size)
         found = again.best(feature[None])
         splits.cost[stuck], splits.feature[stuck] = found.cost, found.feature
         splits.last_left[stuck], splits.order[places] = places[found.last_left], places[found.order]
@@ -161,13 +162,13 @@ class Grower:
         threshold = midpoint(self.X[nodes.below, nodes.feature], self.X[nodes.above, nodes.feature])
         return Tree.from_splits(
             nodes.parents,
-            widths[0] + 2 * np.arange(len(nodes.parents)),
-            nodes.feature,
+            widths[0] + 2 * np.arange(len(nodes.parents), dtype=np.int32),
+            nodes.feature.astype(np.int32),
             threshold,
             value=value,
             impurity=impurity,
-            n_node_samples=nodes.sizes,
+            n_node_samples=nodes.sizes.astype(np.int32),
             weighted_n_node_samples=weight,
             depth=np.arange(len(widths), dtype=np.int32).repeat(widths),
-            owner=nodes.owner,
+            owner=nodes.owner.astype(np.int32),
         )

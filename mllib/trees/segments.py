@@ -5,6 +5,7 @@ another. One numpy call then does for every node what a textbook does in a loop 
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +20,7 @@ class Segments:
         self.ends: Ints = sizes.cumsum()
         self.starts: Ints = self.ends - sizes
         self.ids: Ints = np.arange(len(sizes)).repeat(sizes)  # the run that each place is in
+        self.places: Ints = np.arange(len(self.ids))
 
     def spread(self, per_run: Array) -> Array:
         """Each run's value, at all of its places."""
@@ -27,40 +29,69 @@ class Segments:
     def sum(self, values: Array) -> Array:
         return np.add.reduceat(values, self.starts, axis=-1)
 
-    def cumsum(self, values: Ints, totals: Ints) -> Ints:
-        """Running sums that restart with each run, given the runs' totals. Overwrites `values`."""
-        if len(self.sizes) > 1:
-            values[..., self.starts[1:]] -= totals[..., :-1]
-        return values.cumsum(axis=-1, out=values)
-
-    def sort(self, ranks: Ints, rank_bits: int) -> tuple[Ints, Bools]:
-        """The order that sorts every run, and whether each sorted rank equals the next in its run.
-
-        Run, rank and place are packed into one integer: sorting is much faster than argsort.
-        """
-        n = len(self.ids)
-        place_bits = (n - 1).bit_length()
-        bits = (len(self.sizes) - 1).bit_length() + rank_bits + place_bits
-        kind: type[np.integer] = np.int32 if bits < 32 else np.int64
-        keys = ranks.astype(kind)
-        keys <<= place_bits
-        keys |= (self.ids.astype(kind) << rank_bits + place_bits) | np.arange(n, dtype=kind)
-        keys.sort()
-        order = (keys & (1 << place_bits) - 1).astype(np.intp, copy=False)
-        keys >>= place_bits
-        tied = np.empty(keys.shape, dtype=bool)
-        np.equal(keys.ravel()[:-1], keys.ravel()[1:], out=tied.ravel()[:-1])
-        tied[..., -1] = False
-        return order, tied
-
     def argmin(self, table: Floats, tolerance: float) -> tuple[Floats, Ints, Ints]:
         """Each run's least entry of a 2-D table, with its row and place. The first tie wins."""
-        least = np.minimum.reduceat(table.min(axis=0), self.starts)
+        least = np.minimum.reduceat(np.minimum.reduce(table), self.starts)
         (hits,) = (table <= self.spread(least + tolerance)).ravel().nonzero()
-        first = np.full(len(least), table.size)
+        first = self.sizes + table.size
         np.minimum.at(first, self.ids[hits % len(self.ids)], hits)
         row, place = np.divmod(first, len(self.ids))
         return least, row, place
+
+
+class Sorter:
+    """Sorts ranks within every run.
+
+    Run, rank and place are packed into one integer, because sort is much faster than argsort;
+    and into 32 bits if they fit, because that is twice as fast again.
+    """
+
+    def __init__(self, runs: Segments, n_ranks: int) -> None:
+        n = len(runs.ids)
+        width = 1 << (n - 1).bit_length()
+        self.kind: type[np.integer] = np.uint32
+        self.width: Any = width
+        self.origin: Ints | None = None
+        if len(runs.sizes) * n_ranks * width < 2**32:
+            self.base = runs.ids.astype(self.kind) * (n_ranks * width) + runs.places.astype(
+                self.kind
+            )
+            return
+        # Count places from the start of each run instead, so that short runs need fewer bits.
+        widths = np.int64(1) << np.frexp(runs.sizes - 1)[1]
+        spans = widths * n_ranks
+        spans += -spans % widths.max()
+        if spans.sum() >= 2**32:
+            self.kind = np.int64
+        self.origin = runs.spread(runs.starts)
+        self.width = runs.spread(widths.astype(self.kind))
+        self.base = (runs.spread(spans.cumsum() - spans - runs.starts) + runs.places).astype(
+            self.kind
+        )
+
+    def sort(self, ranks: Ints) -> tuple[Ints, Bools]:
+        """The order that sorts each row's runs, and whether the next sorted rank is no different."""
+        keys, mask = ranks.astype(self.kind), self.width - 1
+        keys *= self.width
+        keys += self.base
+        keys.sort()
+        order = (keys & mask).astype(np.intp, copy=False)
+        if self.origin is not None:
+            order += self.origin
+        keys |= mask
+        tied = np.empty(keys.shape, dtype=bool)
+        np.equal(keys.ravel()[:-1], keys.ravel()[1:], out=tied.ravel()[:-1])
+        tied[:, -1] = True
+        return order, tied
+
+
+def keep_freed_memory() -> None:
+    """Stop the C allocator from returning each temporary array's pages to the system.
+
+    Fetching them again can take a third of the time. Once it has seen one large block freed, glibc
+    keeps twice that much in hand. The block is never written to, so it costs nothing.
+    """
+    np.empty(2**22, dtype=np.uint8)
 
 
 def blocks(sizes: Ints, limit: int) -> Iterator[tuple[slice, slice]]:

@@ -1,17 +1,18 @@
 """The exact search for the best split, in many nodes at once."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from mllib.arrays import Data, Floats, Ints
 from mllib.trees.impurity import IMPURITIES, Cost, gain
-from mllib.trees.segments import Segments
-from mllib.trees.targets import TOLERANCE, Classes, Numbers, Target
+from mllib.trees.segments import Segments, Sorter
+from mllib.trees.targets import TOLERANCE, Classes, Numbers, Target, Terms
 from mllib.validation import as_vector, as_weights, check_choice, encode_labels
 
-CACHE = 2**16  # how many numbers to work on at a time, so that they stay in the processor's cache
+CACHE = 2**17  # how many numbers to work on at a time, so that they stay in the processor's cache
 
 
 class Ranks:
@@ -20,7 +21,7 @@ class Ranks:
     def __init__(self, X: Floats) -> None:
         n, d = X.shape
         self.table = np.empty((d, n), dtype=np.uint16 if n <= 2**16 else np.uint32)
-        step = max(CACHE // n, 1)
+        step = max(CACHE // 4 // n, 1)
         for first in range(0, d, step):
             columns = np.ascontiguousarray(X[:, first : first + step].T)
             order = columns.argsort() + np.arange(0, columns.size, n)[:, None]
@@ -28,12 +29,14 @@ class Ranks:
             ranks = np.zeros(columns.shape, dtype=self.table.dtype)
             np.cumsum(ordered[:, 1:] != ordered[:, :-1], axis=1, out=ranks[:, 1:])
             self.table[first : first + step].ravel()[order] = ranks
-        self.bits = int(self.table.max()).bit_length()
+        self.n_ranks = int(self.table.max()) + 1
 
     def look_up(self, features: Ints, rows: Ints, nodes: Segments) -> Ints:
         """Shape (m, samples), for features of shape (m, nodes), or (m, 1) if all nodes agree."""
-        offsets = features * self.table.shape[1]
-        cells = rows + (offsets if features.shape[1] == 1 else nodes.spread(offsets))
+        if features.shape[1] == 1:
+            return self.table.take(features[:, 0], axis=0).take(rows, axis=1, mode="clip")
+        cells = (features * self.table.shape[1]).repeat(nodes.sizes, axis=1)
+        cells += rows
         return self.table.take(cells, mode="clip")
 
 
@@ -50,71 +53,100 @@ class Splits(NamedTuple):
     order: Ints  # the samples, with each node's sorted by its chosen feature
 
 
-@dataclass
 class Search:
     """Some nodes, with their samples' rows and terms."""
 
-    ranks: Ranks
-    cost: Cost
-    nodes: Segments
-    rows: Ints
-    terms: Ints
-    min_samples_leaf: int = 1
-
-    def __post_init__(self) -> None:
-        nodes = self.nodes
-        self.totals = nodes.sum(self.terms)[:, None]
-        self.whole = nodes.spread(self.totals.astype(np.float64))
-        self.places = np.arange(len(self.rows))
-        self.too_small = nodes.ends - 1
-        if self.min_samples_leaf > 1:
-            n_left = self.places + 1 - nodes.spread(nodes.starts)
-            smaller = np.minimum(n_left, nodes.spread(nodes.sizes) - n_left)
-            self.too_small = np.flatnonzero(smaller < self.min_samples_leaf)
+    def __init__(
+        self, ranks: Ranks, cost: Cost, nodes: Segments, rows: Ints, terms: Terms, leaf_size: int
+    ) -> None:
+        self.ranks, self.cost, self.nodes = ranks, cost, nodes
+        self.rows, self.terms, self.leaf_size = rows, terms, leaf_size
+        self.sorter = Sorter(nodes, ranks.n_ranks)
+        self.totals = terms.totals(nodes)
+        # Running sums pass on from node to node, so each node subtracts what came before it. They
+        # may overflow and wrap around, but these differences do not.
+        self.before, self.whole = self.totals.cumsum(axis=1) - self.totals, self.totals * 1.0
+        if len(nodes.sizes) > 1:
+            self.before, self.whole = nodes.spread(self.before), nodes.spread(self.whole)
+        self.too_small = np.zeros(len(rows), dtype=bool)
+        self.too_small[nodes.ends - 1] = True
+        if leaf_size > 1:
+            n_left = nodes.places + 1 - nodes.spread(nodes.starts)
+            self.too_small = np.minimum(n_left, nodes.spread(nodes.sizes) - n_left) < leaf_size
 
     def candidates(self, features: Ints) -> tuple[Floats, Ints]:
         """The children's cost for a cut after each sample, sorted by each feature; and the order.
 
         Running sums give every left child in one pass, and the right child is what remains.
         """
-        ranks = self.ranks.look_up(features, self.rows, self.nodes)
-        order, tied = self.nodes.sort(ranks, self.ranks.bits)
-        terms = self.terms.take(order, axis=1, mode="clip")
-        left = self.nodes.cumsum(terms, self.totals).astype(np.float64)
-        costs = self.cost(left)
-        costs += self.cost(np.subtract(self.whole, left, out=left))
-        np.putmask(costs, tied, np.inf)
-        costs[:, self.too_small] = np.inf
+        order, tied = self.sorter.sort(self.ranks.look_up(features, self.rows, self.nodes))
+        pieces = [self.cost(left) + self.cost(right) for left, right in self._children(order)]
+        costs = pieces[0] if len(pieces) == 1 else np.hstack(pieces)
+        np.putmask(costs, tied | self.too_small, np.inf)
         return costs, order
+
+    def _children(self, order: Ints) -> Iterator[tuple[Floats, Floats]]:
+        """The sums on the left and right of each cut. One large node comes in pieces."""
+        before, whole = self.before[:, None], self.whole[:, None]
+        step = max(CACHE // self.terms.n_sums, 1) if len(self.nodes.sizes) == 1 else order.size
+        for first in range(0, len(self.rows), step):
+            sums = self.terms.at(order[:, first : first + step])
+            sums.cumsum(axis=2, out=sums)
+            sums -= before
+            left, before = sums.astype(np.float64), -sums[..., -1:]
+            yield left, np.subtract(whole, left, out=sums.view(np.float64))
 
     def best(self, features: Ints) -> Splits:
         """Each node's best split on its column of `features`. The earlier feature wins a tie."""
-        step = max(CACHE // self.terms.size, 1)
+        few_values = 2 * self.ranks.n_ranks * len(self.nodes.sizes) <= len(self.rows)
+        if few_values and len(features) > 2:
+            features = self._best_by_counting(features)
+        step = max(CACHE // (self.terms.n_sums * len(self.rows)), 1)
         best = self._best_of_few(features[:step])
         for first in range(step, len(features), step):
-            best = self.better(best, self._best_of_few(features[first : first + step]))
+            rival = self._best_of_few(features[first : first + step])
+            if (wins := rival.cost < best.cost - TOLERANCE).any():
+                for kept, offered in zip(best[:3], rival[:3], strict=True):
+                    np.putmask(kept, wins, offered)
+                np.putmask(best.order, self.nodes.spread(wins), rival.order)
         return best
-
-    def better(self, old: Splits, new: Splits) -> Splits:
-        wins = new.cost < old.cost - TOLERANCE
-        if wins.any():
-            for kept, offered in zip(old[:3], new[:3], strict=True):
-                np.putmask(kept, wins, offered)
-            np.putmask(old.order, self.nodes.spread(wins), new.order)
-        return old
 
     def _best_of_few(self, features: Ints) -> Splits:
         costs, order = self.candidates(features)
         cost, choice, last_left = self.nodes.argmin(costs, TOLERANCE)
-        feature = features[choice, 0 if features.shape[1] == 1 else np.arange(len(choice))]
         if len(features) > 1:
-            order = order.take(self.nodes.spread(choice * len(self.rows)) + self.places)
-        return Splits(cost, feature, last_left, order.ravel())
+            order = order.take(self.nodes.spread(choice * len(self.rows)) + self.nodes.places)
+        return Splits(cost, _chosen(features, choice), last_left, order.ravel())
+
+    def _best_by_counting(self, features: Ints) -> Ints:
+        """Each node's best feature. With few distinct values, a histogram saves the sorting."""
+        n_nodes, n_ranks = len(self.nodes.sizes), self.ranks.n_ranks
+        step, least = max(CACHE // len(self.rows), 1), []
+        for first in range(0, len(features), step):
+            ranks = self.ranks.look_up(features[first : first + step], self.rows, self.nodes)
+            shape = (n_ranks, len(ranks), n_nodes)
+            cells = ranks.astype(np.intp)
+            cells *= len(ranks) * n_nodes
+            cells += self.nodes.ids
+            cells += np.arange(0, len(ranks) * n_nodes, n_nodes)[:, None]
+            sums = self.terms.histogram(cells, math.prod(shape)).reshape(-1, *shape).cumsum(axis=1)
+            costs = self.cost(sums[:, :-1]) + self.cost(sums[:, -1:] - sums[:, :-1])
+            if self.leaf_size > 1:
+                n = np.bincount(cells.ravel(), minlength=math.prod(shape)).reshape(shape).cumsum(0)
+                costs[np.minimum(n[:-1], n[-1] - n[:-1]) < self.leaf_size] = np.inf
+            least.append(np.fmin.reduce(costs, initial=np.inf))  # an empty side costs NaN
+        table = np.concatenate(least)
+        return _chosen(features, (table <= table.min(axis=0) + TOLERANCE).argmax(axis=0))[None]
 
     def gains(self, splits: Splits) -> Floats:
         """What the splits gain, on the scale of the terms. Mere rounding counts as nothing."""
-        gains = self.cost(self.totals[:, 0].astype(np.float64)) - splits.cost
+        gains = self.cost(self.totals.astype(np.float64)) - splits.cost
         return np.where(gains > TOLERANCE, gains, 0)
+
+
+def _chosen(features: Ints, choice: Ints) -> Ints:
+    chosen: Ints = features[choice, 0 if features.shape[1] == 1 else np.arange(len(choice))]
+    return chosen
 
 
 def gain_curve(
@@ -138,6 +170,6 @@ def gain_curve(
     summary = target.summarise(rows, w, node)
     if summary.impurity[0] == 0:
         return thresholds, np.zeros(len(cuts))
-    sums = target.terms(rows, w, node, summary).cumsum(axis=1).astype(np.float64)
+    sums = target.terms(rows, w, node, summary).at(node.places).cumsum(axis=1).astype(np.float64)
     gains = gain(target.cost, sums[:, cuts], sums[:, -1:] - sums[:, cuts])
     return thresholds, target.unscale(gains * (gains > TOLERANCE), summary) / summary.weight

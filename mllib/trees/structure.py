@@ -88,7 +88,7 @@ class Tree:
         """From the top down, the nodes that are split at each depth and their left children."""
         nodes = self.roots
         while len(nodes := nodes[self.children_left[nodes] >= 0]):
-            left = self.children_left[nodes]
+            left = self.children_left[nodes].astype(np.intp)
             yield nodes, left
             nodes = np.concatenate([left, left + 1])
 

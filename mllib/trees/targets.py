@@ -27,14 +27,52 @@ class Summary(NamedTuple):
         return Summary(self.weight[nodes], self.value[nodes], self.impurity[nodes])
 
 
+class Terms(NamedTuple):
+    """What each sample adds to the sums of its side of a split.
+
+    Either `amounts` has a row for each sum, or it has one row and `classes` names the sum it joins.
+    """
+
+    n_sums: int
+    amounts: Ints
+    classes: Ints | None = None
+
+    def at(self, places: Ints) -> Ints:
+        """The terms of some samples in full, of shape (n_sums, *places.shape)."""
+        amounts = self.amounts.take(places, axis=1, mode="clip")
+        if self.classes is None:
+            return amounts
+        every = np.arange(self.n_sums, dtype=self.classes.dtype).reshape(-1, *[1] * places.ndim)
+        terms: Ints = amounts * (self.classes.take(places, mode="clip") == every)
+        return terms
+
+    def histogram(self, cells: Ints, n_cells: int) -> Floats:
+        """The sums in each cell, (n_sums, n_cells). Each row of `cells` places every sample once."""
+        amounts = self.amounts[:, None].astype(np.float64).repeat(len(cells), axis=1)
+        if self.classes is not None:
+            cells, n_cells = cells + self.classes.astype(np.intp) * n_cells, self.n_sums * n_cells
+        sums = [np.bincount(cells.ravel(), each.ravel(), n_cells) for each in amounts]
+        return np.array(sums).reshape(self.n_sums, -1)
+
+    def totals(self, nodes: Segments) -> Ints:
+        if self.classes is None:
+            return nodes.sum(self.amounts)
+        cells = self.classes.astype(np.intp) + nodes.ids * self.n_sums
+        sums = np.bincount(cells, self.amounts[0], self.n_sums * len(nodes.sizes))
+        return sums.reshape(-1, self.n_sums).T.astype(np.int64, order="C")
+
+    def take(self, places: Ints) -> "Terms":
+        classes = None if self.classes is None else self.classes[places]
+        return Terms(self.n_sums, self.amounts.take(places, axis=1), classes)
+
+
 class Target(Protocol):
     cost: Cost
-    n_terms: int
+    n_sums: int
 
     def summarise(self, rows: Ints, w: Floats, nodes: Segments) -> Summary: ...
 
-    def terms(self, rows: Ints, w: Floats, nodes: Segments, summary: Summary) -> Ints:
-        """What each sample adds to its side of a split, of shape (n_terms, samples)."""
+    def terms(self, rows: Ints, w: Floats, nodes: Segments, summary: Summary) -> Terms: ...
 
     def unscale(self, gain: Floats, summary: Summary) -> Floats:
         """A gain computed from the terms, as N·g in the units of the data."""
@@ -51,21 +89,21 @@ def weight_scale(weight: Floats) -> Floats:
 
 class Classes:
     def __init__(self, codes: Ints, n_classes: int, impurity: Impurity) -> None:
-        self.codes, self.n_terms, self.impurity = codes, n_classes, impurity
+        self.codes = codes.astype(np.min_scalar_type(n_classes))
+        self.n_sums, self.impurity = n_classes, impurity
         self.cost: Cost = partial(class_cost, impurity)
 
     def summarise(self, rows: Ints, w: Floats, nodes: Segments) -> Summary:
         n_nodes = len(nodes.sizes)
-        cells = self.codes.take(rows) * n_nodes + nodes.ids
-        counts = np.bincount(cells, w, self.n_terms * n_nodes).reshape(-1, n_nodes)
+        cells = self.codes.take(rows).astype(np.intp) * n_nodes + nodes.ids
+        counts = np.bincount(cells, w, self.n_sums * n_nodes).reshape(-1, n_nodes)
         weight = counts.sum(axis=0)
         shares = counts / weight
         return Summary(weight, shares.T, self.impurity(shares))
 
-    def terms(self, rows: Ints, w: Floats, nodes: Segments, summary: Summary) -> Ints:
+    def terms(self, rows: Ints, w: Floats, nodes: Segments, summary: Summary) -> Terms:
         scaled = np.ceil(w * nodes.spread(weight_scale(summary.weight))).astype(np.int64)
-        terms: Ints = scaled * (self.codes.take(rows) == np.arange(self.n_terms)[:, None])
-        return terms
+        return Terms(self.n_sums, scaled[None], self.codes.take(rows))
 
     def unscale(self, gain: Floats, summary: Summary) -> Floats:
         return gain / weight_scale(summary.weight)
@@ -75,7 +113,7 @@ class Classes:
 
 
 class Numbers:
-    n_terms = 2
+    n_sums = 2
 
     def __init__(self, y: Floats) -> None:
         self.exponent = int(np.frexp(np.abs(y).max())[1])
@@ -94,13 +132,13 @@ class Numbers:
         impurity *= impurity > 1e-10 * mean_of_squares  # equal values leave only rounding
         return Summary(weight, (centre + mean)[:, None], impurity)
 
-    def terms(self, rows: Ints, w: Floats, nodes: Segments, summary: Summary) -> Ints:
+    def terms(self, rows: Ints, w: Floats, nodes: Segments, summary: Summary) -> Terms:
         scaled = w * nodes.spread(weight_scale(summary.weight))
         residual = self.y.take(rows) - nodes.spread(summary.value[:, 0])
         terms = np.empty((2, len(rows)), dtype=np.int64)
         terms[0] = np.ceil(scaled)
         terms[1] = scaled * residual / nodes.spread(np.sqrt(summary.impurity))
-        return terms
+        return Terms(2, terms)
 
     def unscale(self, gain: Floats, summary: Summary) -> Floats:
         return np.ldexp(gain / weight_scale(summary.weight) * summary.impurity, 2 * self.exponent)

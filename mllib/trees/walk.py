@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mllib.arrays import Floats, Ints
+from mllib.trees.segments import keep_freed_memory
 from mllib.trees.structure import Tree
 
 WALKERS = 2**15  # pairs of a tree and a row that walk together, few enough to stay in cache
@@ -12,6 +13,7 @@ WALKERS = 2**15  # pairs of a tree and a row that walk together, few enough to s
 
 def leaf_blocks(tree: Tree, X: Floats) -> Iterator[tuple[slice, slice, Ints]]:
     """The leaf that each row reaches in each tree, in blocks: (trees, rows, leaves)."""
+    keep_freed_memory()
     is_leaf, roots = tree.is_leaf, tree.roots
     # A leaf leads back to itself, so a walker that has arrived can wait there.
     left = np.where(is_leaf, np.arange(tree.node_count), tree.children_left)
