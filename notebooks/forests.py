@@ -722,7 +722,7 @@ def tune_draw(tune, tune_n, tune_problem, tune_seed):
                     "Features tried, m", (0.6, 5.4 if tune_problem.value == "friedman5" else 10.4)
                 ),
                 mse=Axis(
-                    "MSE on noisy y", (0.5, 2.2) if tune_problem.value == "redundant" else (0, 24)
+                    "MSE on noisy y", (0.5, 2.2) if tune_problem.value == "redundant" else (3, 25)
                 ),
             )
 

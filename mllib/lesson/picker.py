@@ -70,12 +70,12 @@ class DataPicker(mo.ui.batch):
     @property
     def dataset(self) -> Dataset:
         """The same object for the same settings, so it can be a key of a cached study."""
-        return self.resampled(0)
+        return self.repeats(1)[0]
 
-    def resampled(self, repeat: int) -> Dataset:
-        """`dataset` as another seed would have drawn it. Repeat 0 is the one on screen."""
+    def repeats(self, count: int) -> tuple[Dataset, ...]:
+        """`dataset`, and then what the next seeds would have drawn in its place."""
         shape, n, noise, angle, seed, edits = self._settings(*SAMPLE)
-        return sample(shape, n, noise, angle, seed + repeat, edits)
+        return tuple(sample(shape, n, noise, angle, seed + k, edits) for k in range(count))
 
     def held_out(self, n: int = 1000, repeat: int = 0) -> Dataset:
         """Fresh points of the same shape, noise and rotation, without the hand edits."""

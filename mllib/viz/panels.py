@@ -176,7 +176,7 @@ def _channel(channel: str, axis: Axis, room: int) -> dict[str, Any]:
             "labelExpr": f"{live}.labels[datum.value]",
             "labelLimit": room - 8 if channel == "y" else 120,
             "labelFlush": False,
-            "labelOverlap": channel == "x",
+            "labelOverlap": channel == "x" and "greedy",
             "grid": False,
             "ticks": False,
             "labelPadding": 5,

@@ -100,7 +100,7 @@ def tree_rows(tree: Tree, data: Dataset, depth: int, path: Bools | None = None) 
 
 def tree_rules(model: DecisionTreeClassifier, data: Dataset, path: Bools) -> dict[str, Any]:
     """Rows for a code `Listing`."""
-    lines = rule_lines(model, feature_names=data.feature_names, decimals=1)
+    lines = list(rule_lines(model, feature_names=data.feature_names, decimals=1))
     return {
         "rule": ["  " * indent + text for _, indent, text in lines],
         "lit": [path[node] for node, _, _ in lines],

@@ -1,0 +1,991 @@
+import marimo
+
+__generated_with = "0.26.1"
+app = marimo.App(width="medium", app_title="Decision trees")
+
+with app.setup:
+    import marimo as mo
+    import numpy as np
+
+    from mllib import (
+        DecisionTreeClassifier,
+        DecisionTreeRegressor,
+        LocallyWeightedRegression,
+        LogisticRegression,
+        datasets,
+        viz,
+    )
+    from mllib.lesson import (
+        DataPicker,
+        Page,
+        Presets,
+        choice_question,
+        derivation,
+        log_steps,
+        misconception,
+        number_question,
+        steps,
+    )
+    from mllib.studies import trees
+    from mllib.trees import gain_curve, impurity, paint
+    from mllib.trees.pruning import collapse_alphas, node_risks
+    from mllib.trees.splits import Search
+    from mllib.viz import Axis, Frame, Panel
+
+    CRITERIA = {"Gini": "gini", "Entropy": "entropy", "Error": "misclassification"}
+    BENDS = {"none": "x₁", "cube": "x₁³", "root": "√x₁"}
+
+
+@app.cell
+def heading():
+    page = Page("trees", "How far can you get by asking one yes-or-no question at a time?")
+    page
+    return (page,)
+
+
+@app.cell
+def opening_figure(page):
+    depth = page.slider("depth", "Depth: questions in a row", range(1, 5), 2)
+    query_x1 = page.slider("query_x1", "Query, x₁", steps(0.2, 5.8, 0.1), 4.5)
+    query_x2 = page.slider("query_x2", "Query, x₂", steps(0.2, 5.8, 0.1), 3.5)
+    flip = page.switch("flip", "Mislabel the point (2, 2)")
+    opening = page.figure(
+        "opening",
+        [
+            viz.plane(
+                viz.image("surface", viz.SHADING),
+                viz.leaf_layer(),
+                viz.points(size=100),
+                viz.dots("query", {"Query": viz.INK}, shape="ring", size=220),
+                title="Its regions: drag the ring",
+                gestures=[viz.Drag({"query_x1": "px", "query_x2": "py"})],
+                heights=(240, 320),
+            ),
+            viz.tree_diagram("The tree, with each leaf's class counts", lit="The query's path"),
+            viz.Listing("rules", "Its rules", code=True, height=320, aspect=0.7),
+        ],
+        controls=[depth, query_x1, query_x2, flip],
+        description="One tree on sixteen points as regions, as a diagram and as rules, with a query's path lit in all three.",
+        source=[DecisionTreeClassifier.decision_path],
+        sklearn="""
+            from sklearn.tree import DecisionTreeClassifier, export_text
+
+            tree = DecisionTreeClassifier(max_depth=2).fit(X, y)
+            print(export_text(tree))
+            tree.decision_path([[4.5, 3.5]])
+        """,
+    )
+    opening
+    return depth, flip, opening, query_x1, query_x2
+
+
+@app.cell
+def opening_draw(depth, flip, opening, query_x1, query_x2):
+    @opening.live
+    def _():
+        X, y = sample = datasets.grid16(flip.value)
+        tree = DecisionTreeClassifier(max_depth=depth.value).fit(X, y)
+
+        query = query_x1.value, query_x2.value
+        path = tree.decision_path([query])[0]
+        asked = np.flatnonzero(path & ~tree.tree_.is_leaf)
+        answers = ", then ".join(
+            f"{sample.feature_names[j]} {'≤' if query[j] <= t else '>'} {t:g}"
+            for j, t in zip(tree.tree_.feature[asked], tree.tree_.threshold[asked], strict=True)
+        )
+        spare = (
+            " Every leaf is pure, so more depth changes nothing."
+            if tree.get_depth() < depth.value
+            else ""
+        )
+        return Frame(
+            f"For the query, {answers}: the tree says **class {tree.predict([query])[0]}**. It gets **{16 * tree.score(X, y):.0f} of the 16** training points right.{spare}",
+            surface=viz.shading(paint(tree, *viz.grid(sample.bounds, 60)), sample),
+            leaves=viz.leaf_boxes(tree.tree_, sample, path),
+            query={"x": query[0], "y": query[1]},
+            rules=viz.tree_rules(tree, sample, path),
+            **viz.tree_rows(tree.tree_, sample, max(tree.get_depth(), 2), path),
+            **viz.scatter(sample),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def idea_text():
+    mo.md(r"""
+    A **decision tree** compares one feature with a threshold, goes left or right, and asks again.
+    Each question cuts a box in two, so the regions, the diagram and the rules are three views of one
+    thing. Two questions sort these points perfectly. Now mislabel one, and raise the depth: the tree
+    spends two more levels fencing in a single mistake.
+
+    - **Hypothesis.** One constant in each box, or **leaf**: the class shares of the training points
+      that land there. The commonest class is the prediction, and mixed leaves are drawn paler.
+    - **Loss.** How mixed the leaves are, their **impurity**.
+    - **Optimiser.** Greedy search: take the best single split, then repeat in each half.
+
+    ## Choose the first question
+
+    If a share $p_k$ of a node's points are in class $k$, its **Gini impurity** is the chance that two
+    of them, drawn with replacement, differ. A split's **gain** is how much it lowers that, with each
+    child weighted by its share of the $N$ points:
+
+    $$
+    I = 1 - \sum_k p_k^2 \qquad g = I - \frac{N_L}{N} I_L - \frac{N_R}{N} I_R
+    $$
+
+    The gain changes only when the threshold passes a point, so the midpoints between neighbours are
+    the only candidates. Sort once, keep a running count of each class, and one pass scores them all.
+    """)
+
+
+@app.cell
+def split_figure(page):
+    threshold = page.slider("threshold", "Threshold", steps(0.1, 5.9, 0.1), 1.5)
+    feature = page.menu("feature", "Feature", {"x₁": 0, "x₂": 1}, 0)
+    split_data = page.menu(
+        "split_data",
+        "Data",
+        {
+            "Sixteen points": "grid",
+            "One mislabelled": "flipped",
+            "Wave": "wave",
+            "Quadrants": "quadrants",
+        },
+        "grid",
+    )
+    split_criterion = page.menu("split_criterion", "Impurity", CRITERIA, "gini")
+    _drag, _cut = (
+        [viz.Drag({"threshold": "px"})],
+        viz.rule("cut", "x", "Your split", viz.INK, dashed=False),
+    )
+    split = page.figure(
+        "split",
+        [
+            Panel(
+                viz.points(size=70),
+                _cut,
+                x=Axis("x₁", (0, 6), name="asked"),
+                y=Axis("x₂", (0, 6), name="other"),
+                title="Drag the line",
+                aspect=2.6,
+                heights=(130, 160),
+                gestures=_drag,
+            ),
+            viz.Listing("nodes", "Your split", height=120, aspect=1.5),
+        ],
+        [
+            Panel(
+                viz.lines("gains", {"": viz.GREEN}, interpolate="step-after", strokeWidth=1.4),
+                viz.dots("candidates", {"Candidate threshold": viz.GREEN}),
+                _cut,
+                x=Axis("x₁", (0, 6), name="asked"),
+                y=Axis("Gain, g", (0, 0.2), name="gain"),
+                title="What each threshold would gain",
+                aspect=2.6,
+                heights=(130, 130),
+                gestures=_drag,
+            ),
+            viz.Listing("sums", "Running counts", height=165, aspect=1.5),
+        ],
+        controls=[threshold, feature, split_data, split_criterion],
+        description="A split chosen by hand, above the gain of every candidate threshold, with the running class counts.",
+        source=[impurity.gini, impurity.class_cost, impurity.gain, Search.candidates],
+        sklearn="""
+            from sklearn.tree import DecisionTreeClassifier
+
+            stump = DecisionTreeClassifier(max_depth=1).fit(X, y)
+            stump.tree_.feature[0], stump.tree_.threshold[0], stump.tree_.impurity
+        """,
+    )
+    split
+    return feature, split, split_criterion, split_data, threshold
+
+
+@app.cell
+def split_draw(feature, split, split_criterion, split_data, threshold):
+    @split.live
+    def _():
+        X, y = sample = trees.split_sample(split_data.value)
+        j, t, criterion = feature.value, threshold.value, split_criterion.value
+        x, name = X[:, j], sample.feature_names[j]
+        candidates, gains = gain_curve(x, y, criterion)
+        yours = trees.split(trees.class_counts(y[x <= t]), trees.class_counts(y[x > t]), criterion)
+
+        greedy = DecisionTreeClassifier(criterion=criterion, max_depth=2).fit(X, y)
+        first = f"{sample.feature_names[greedy.tree_.feature[0]]} ≤ {greedy.tree_.threshold[0]:.3g}"
+        on_left = np.array([trees.class_counts(y[x <= c]) for c in candidates])
+        return Frame(
+            f"Splitting at {name} ≤ {t:g} takes the impurity from {yours.impurity[0]:.3f} to {yours.after:.3f}, a gain of **{yours.gain:.3f}**. The tree would choose {first}. With one more level, your start gets **{trees.right_after_one_more_split(sample, x <= t, criterion)}** of {len(y)} right, and the tree's gets **{len(y) * greedy.score(X, y):.0f}**.",
+            points={"x": x, "y": X[:, 1 - j], "label": y},
+            classes=viz.class_key(sample.class_names),
+            asked=Axis(name, (0, 6)),
+            other=Axis(sample.feature_names[1 - j], (0, 6)),
+            gain=Axis("Gain, g", (0, 0.4 if criterion == "entropy" else 0.2)),
+            cut={"x": t},
+            gains={"x": [0, *np.unique(x), 6], "y": [0, *gains, 0, 0]},
+            candidates={"x": candidates, "y": gains},
+            nodes={
+                "Node": ["Parent", "Left", "Right"],
+                "Class 0": yours.counts[:, 0],
+                "Class 1": yours.counts[:, 1],
+                "Impurity": yours.impurity.round(3),
+            },
+            sums={
+                "Threshold": candidates.round(2),
+                "Class 0 left": on_left[:, 0],
+                "Class 1 left": on_left[:, 1],
+                "Gain": gains.round(3),
+                "lit": on_left.sum(axis=1) == (x <= t).sum(),
+            },
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def concavity_text():
+    mo.md(r"""
+    On the sixteen points $x_1 \le 3$ and $x_2 \le 3$ tie, and a single tree takes the lower-numbered
+    feature. Now pick *Quadrants* and split at 3. It gains almost nothing, so greedy search passes it
+    by, yet it is the start of a perfect tree. **The best next step need not lead to the best tree.**
+
+    ## Why not just count mistakes?
+
+    With two classes, impurity is a curve over $p$, the share of class 0. The parent's $p$ is a weighted
+    mean of its children's, so their weighted impurity lies on the **chord** between them, and the gain
+    is the gap from chord to curve. Gini and entropy, $-\sum_k p_k \log_2 p_k$, bend everywhere, so any
+    split that changes the mix gains something. The error, $1 - \max_k p_k$, is two straight lines.
+    """)
+
+
+@app.cell
+def concavity_figure(page):
+    _counts = range(0, 901, 25)
+    left0 = page.slider("left0", "Left child: class 0", _counts, 250)
+    left1 = page.slider("left1", "Left child: class 1", _counts, 250)
+    right0 = page.slider("right0", "Right child: class 0", _counts, 450)
+    right1 = page.slider("right1", "Right child: class 1", _counts, 50)
+    _presets = {
+        f"{a}:{b} | {c}:{d}": {"left0": a, "left1": b, "right0": c, "right1": d}
+        for a, b, c, d in [
+            (700, 100, 200, 0),
+            (400, 100, 500, 0),
+            (100, 400, 450, 50),
+            (250, 250, 450, 50),
+        ]
+    }
+    concavity = page.figure(
+        "concavity",
+        [
+            Panel(
+                viz.lines(f"{key}_curve", {"Impurity": viz.GREY}),
+                viz.lines(
+                    f"{key}_chord",
+                    {"Children": viz.BLUE},
+                    dots=True,
+                    strokeWidth=1.5,
+                ),
+                viz.segments(f"{key}_gap", {"Gain": viz.ORANGE}, strokeWidth=4),
+                viz.dots(f"{key}_parent", {"Parent": viz.INK}),
+                x=Axis("Share of class 0, p"),
+                y=Axis("Impurity", (0, 1.05 if key == "entropy" else 0.525)),
+                title=f"{name}: {{{key}_title}}",
+                aspect=1.2,
+            )
+            for name, key in CRITERIA.items()
+        ],
+        controls=[left0, left1, right0, right1, Presets("Splits to try", _presets)],
+        description="Gini, entropy and error as curves, each with the chord between two children and the gain above it.",
+        source=[impurity.gini, impurity.entropy, impurity.misclassification],
+    )
+    concavity
+    return concavity, left0, left1, right0, right1
+
+
+@app.cell
+def concavity_draw(concavity, left0, left1, right0, right1):
+    @concavity.live
+    def _():
+        shares, entries, gains = np.linspace(0, 1, 101), {}, []
+        for key in CRITERIA.values():
+            found = trees.split([left0.value, left1.value], [right0.value, right1.value], key)
+            sizes = found.counts.sum(axis=1)
+            p, height = found.counts[sizes > 0, 0] / sizes[sizes > 0], found.impurity[sizes > 0]
+            gains.append(found.total_gain)
+            entries |= {
+                f"{key}_curve": {
+                    "x": shares,
+                    "y": impurity.IMPURITIES[key](np.array([shares, 1 - shares])),
+                },
+                f"{key}_chord": {"x": p[1:], "y": height[1:]},
+                f"{key}_gap": {"x": p[0], "x2": p[0], "y": found.after, "y2": height[0]},
+                f"{key}_parent": {"x": p[0], "y": height[0]},
+                f"{key}_title": f"{height[0]:.3f} → {' and '.join(f'{h:.3f}' for h in height[1:])}",
+            }
+        blind = (
+            " Neither child has a new majority, so the error sees no progress."
+            if gains[0] > 0 == gains[2]
+            else ""
+        )
+        return Frame(
+            f"Splitting a {left0.value + right0.value}:{left1.value + right1.value} parent this way gains N·g = **{gains[0]:.3g}** in Gini, **{gains[1]:.3g}** in entropy and **{gains[2]:.3g}** in error.{blind}",
+            **entries,
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def pocket_text():
+    mo.md(r"""
+    That blindness has a cost. Below, a rare class hides in a pocket, and no first cut gives it a
+    majority on either side. These trees split only where the gain is positive. (The library's default
+    also accepts a gain of zero, which is how it can learn XOR.)
+    """)
+
+
+@app.cell
+def pocket_figure(page):
+    pocket_n = page.slider("pocket_n", "Points, n", [100, 200, 300, 500, 700, 1000], 1000)
+    pocket_leaf = page.slider("pocket_leaf", "Smallest leaf", range(1, 41), 5)
+    pocket_seed = page.slider("pocket_seed", "Sample (seed)", range(20), 0)
+    pocket_zero = page.switch("pocket_zero", "Also split on zero gain")
+    pocket = page.figure(
+        "pocket",
+        [
+            viz.plane(
+                viz.image(key, viz.SHADING),
+                viz.leaf_layer(f"{key}_leaves"),
+                viz.points(size=12),
+                title=f"{name}: {{{key}_title}}",
+            )
+            for name, key in CRITERIA.items()
+        ],
+        controls=[pocket_n, pocket_leaf, pocket_seed, pocket_zero],
+        description="Trees grown by Gini, entropy and error on a small square pocket of one class.",
+        source=[impurity.misclassification, impurity.gain],
+        sklearn="""
+            from sklearn.tree import DecisionTreeClassifier
+
+            # scikit-learn has "gini" and "entropy", but no misclassification criterion.
+            DecisionTreeClassifier(criterion="entropy", min_samples_leaf=5, min_impurity_decrease=1e-12).fit(X, y)
+        """,
+    )
+    pocket
+    return pocket, pocket_leaf, pocket_n, pocket_seed, pocket_zero
+
+
+@app.cell
+def pocket_draw(pocket, pocket_leaf, pocket_n, pocket_seed, pocket_zero):
+    @pocket.live
+    def _():
+        X, y = sample = datasets.pocket(pocket_n.value, seed=pocket_seed.value)
+        test, entries, scores = datasets.pocket(1000, seed=trees.TEST_SEED), {}, []
+        for key in CRITERIA.values():
+            tree = DecisionTreeClassifier(
+                criterion=key,
+                min_samples_leaf=pocket_leaf.value,
+                min_impurity_decrease=0 if pocket_zero.value else 1e-12,
+            ).fit(X, y)
+            scores.append(tree.score(*test))
+            entries |= {
+                key: viz.shading(paint(tree, *viz.grid(sample.bounds)), sample),
+                f"{key}_leaves": viz.leaf_boxes(tree.tree_, sample),
+                f"{key}_title": "no split"
+                if tree.get_depth() == 0
+                else f"{tree.get_n_leaves()} leaves",
+            }
+        return Frame(
+            f"On new points, Gini's tree is **{scores[0]:.1%}** right, entropy's **{scores[1]:.1%}** and error's **{scores[2]:.1%}**. Always answering class 0 scores {np.mean(test.y == 0):.1%}.",
+            **entries,
+            **viz.scatter(sample),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def overfit_text():
+    mo.md(r"""
+    ## When to stop
+
+    Left alone, a tree splits until every leaf is pure. If some labels are wrong, it learns those too,
+    and each little box it builds for one misleads it on new points. That is **overfitting**. Two
+    brakes prevent it: a limit on depth, and a smallest leaf size.
+
+    At the start 10% of the labels are flipped, so even the true boundary is right only about 90% of
+    the time. This ceiling is the **Bayes rate**. A training score above it is a sign of memorising.
+    """)
+
+
+@app.cell
+def overfit_figure(page):
+    DEPTHS, LEAVES = [*range(1, 15), None], [1, 2, 3, 5, 10, 20, 40, 80]
+    overfit_depth = page.slider("overfit_depth", "Depth", DEPTHS, 4)
+    overfit_leaf = page.slider("overfit_leaf", "Smallest leaf", LEAVES, 1)
+    overfit_luck = page.switch("overfit_luck", "Is it luck? Repeat on 8 samples")
+    data = DataPicker(page)
+
+    def _scores(name, title, x):
+        series = {"Training": viz.TRAINING, "Test": viz.TEST}
+        return Panel(
+            viz.band(f"{name}_range", series, "{range_label}"),
+            viz.rule("bayes", "y", "Bayes rate"),
+            viz.lines(name, series, pin=True),
+            viz.dots(f"{name}_now", {"This tree": viz.INK}, shape="ring", size=70, clip=False),
+            x=x,
+            y=Axis("Accuracy", (0.4, 1.01), format=".0%"),
+            title=title,
+            aspect=0.85,
+            heights=(220, 300),
+        )
+
+    overfit = page.figure(
+        "overfit",
+        [
+            viz.plane(*viz.classifier_layers(size=26), title="{title}", gestures=[data.gesture]),
+            _scores(
+                "by_depth",
+                "By depth, at this leaf size",
+                Axis("Depth", labels=[str(k or "∞") for k in DEPTHS]),
+            ),
+            _scores(
+                "by_leaf", "By leaf size, at this depth", Axis("Smallest leaf", (1, 80), log=True)
+            ),
+        ],
+        controls=[overfit_depth, overfit_leaf, overfit_luck],
+        more=[data.controls],
+        description="A tree on noisy points, with training and test accuracy against depth and against leaf size.",
+        source=[trees.accuracy_by_depth],
+        sklearn="""
+            from sklearn.tree import DecisionTreeClassifier
+
+            tree = DecisionTreeClassifier(max_depth=4, min_samples_leaf=1).fit(X, y)
+            tree.score(X, y), tree.score(X_test, y_test)
+        """,
+    )
+    overfit
+    return (
+        DEPTHS,
+        LEAVES,
+        data,
+        overfit,
+        overfit_depth,
+        overfit_leaf,
+        overfit_luck,
+    )
+
+
+@app.cell
+def overfit_draw(
+    DEPTHS,
+    LEAVES,
+    data,
+    overfit,
+    overfit_depth,
+    overfit_leaf,
+    overfit_luck,
+):
+    @overfit.live
+    def _():
+        X, y = sample = data.dataset
+        tree = DecisionTreeClassifier(
+            max_depth=overfit_depth.value, min_samples_leaf=overfit_leaf.value
+        ).fit(X, y)
+
+        test = data.held_out()
+        k, size = DEPTHS.index(overfit_depth.value), overfit_leaf.value
+        now = [tree.score(X, y), tree.score(*test)]
+        fixed = viz.scatter(sample) | viz.true_boundary(sample)
+        fixed |= {
+            "surface": viz.shading(
+                viz.by_class(paint(tree, *viz.grid(sample.bounds)), tree, sample), sample
+            ),
+            "title": f"Leaves: {tree.get_n_leaves()}",
+            "bayes": {"y": trees.best_possible(test)},
+            "by_depth_now": {"x": k, "y": now},
+            "by_leaf_now": {"x": size, "y": now},
+        }
+        for study in trees.overfitting(
+            data.repeats(8 if overfit_luck.value else 1), test, tuple(LEAVES), 14
+        ):
+            entries = {}
+            for name, x, runs in [
+                ("by_depth", range(15), study.scores[:, LEAVES.index(size)]),
+                ("by_leaf", LEAVES, study.scores[..., k]),
+            ]:
+                train, tested = (
+                    (runs[:, 0], runs[:, 1]) if name == "by_depth" else (runs[..., 0], runs[..., 1])
+                )
+                entries[name] = viz.curves(x, {"Training": train[0], "Test": tested[0]})
+                if overfit_luck.value:
+                    entries |= {
+                        f"{name}_range": viz.spread(x, {"Training": train, "Test": tested}),
+                        "range_label": "Range",
+                    }
+            by_depth = study.scores[0, LEAVES.index(size), 1]
+            yield Frame(
+                f"This tree is right on **{now[0]:.1%}** of its training points and **{now[1]:.1%}** of 1,000 new ones. At this leaf size the test accuracy first peaks at depth {DEPTHS[by_depth.argmax()] or 'unlimited'}, with {by_depth.max():.1%}; with no limit it is {by_depth[-1]:.1%}.",
+                progress=study.progress,
+                **fixed,
+                **entries,
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def pruning_text():
+    mo.md(r"""
+    ## Going further
+
+    ### Grow first, then prune
+
+    Stopping early can miss a good split that lies behind a poor one. Instead, grow the full tree and
+    charge a price $\alpha$ for every leaf. **Cost-complexity pruning** keeps the subtree with the least
+
+    $$
+    \text{training error} + \alpha \cdot \text{leaves}
+    $$
+
+    Here plain error is the right measure: the splits are already found, and we are judging
+    predictions. Choose $\alpha$ on **validation** points, set aside for that purpose, so that the test
+    points stay unseen.
+    """)
+
+
+@app.cell
+def pruning_figure(page):
+    alpha = page.slider(
+        "alpha",
+        "Price of a leaf, α",
+        log_steps(0.0005, 0.5, (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 7)),
+        0.002,
+    )
+    pruning_noise = page.slider(
+        "pruning_noise", "Labels flipped", steps(0, 0.3, 0.05), 0.1, show="{:.0%}"
+    )
+    pruning_seed = page.slider("pruning_seed", "Sample (seed)", range(20), 0)
+    pruning = page.figure(
+        "pruning",
+        [
+            viz.plane(
+                *viz.classifier_layers(size=22),
+                title="The pruned tree's regions",
+                heights=(200, 280),
+            ),
+            viz.tree_diagram("{title}", aspect=1.1),
+            Panel(
+                viz.lines(
+                    "errors",
+                    {"Training": viz.TRAINING, "Validation": viz.VALIDATION},
+                    interpolate="step-after",
+                ),
+                viz.rule("now", "x", "This α"),
+                x=Axis("Price of a leaf, α", (0.0005, 0.5), log=True),
+                y=Axis("Error", (0, 0.55), format=".0%"),
+                title="The pruning path",
+                aspect=1.1,
+                gestures=[viz.Drag({"alpha": "px"})],
+            ),
+        ],
+        controls=[alpha, pruning_noise, pruning_seed],
+        description="A tree shrinks as the price of a leaf rises, with training and validation error along the way.",
+        source=[node_risks, collapse_alphas],
+        sklearn="""
+            from sklearn.tree import DecisionTreeClassifier
+
+            # scikit-learn prunes by the impurity that grew the tree, not by error.
+            path = DecisionTreeClassifier().cost_complexity_pruning_path(X, y)
+            subtrees = [DecisionTreeClassifier(ccp_alpha=a).fit(X, y) for a in path.ccp_alphas]
+        """,
+    )
+    pruning
+    return alpha, pruning, pruning_noise, pruning_seed
+
+
+@app.cell
+def pruning_draw(alpha, pruning, pruning_noise, pruning_seed):
+    @pruning.live
+    def _():
+        path = trees.pruning(300, pruning_noise.value, pruning_seed.value)
+        tree = path.full.pruned(alpha.value)
+
+        sample = datasets.wave(300, pruning_noise.value, pruning_seed.value)
+        training, validation, test = path.errors
+        prices = [*np.maximum(path.alphas, 1e-4), 1]
+        return Frame(
+            f"At this price the tree keeps **{tree.get_n_leaves()} of {path.full.get_n_leaves()}** leaves, and errs on {validation[path.step(alpha.value)]:.1%} of the validation points. Validation prefers **{path.leaves[path.chosen]}** leaves, from α = {path.alphas[path.chosen]:.2g}. That tree's test error is **{test[path.chosen]:.1%}**, against {path.unpruned_test_error:.1%} unpruned.",
+            title=f"Leaves: {tree.get_n_leaves()}",
+            surface=viz.shading(paint(tree, *viz.grid(sample.bounds)), sample),
+            errors=viz.curves(
+                prices,
+                {
+                    "Training": [*training, training[-1]],
+                    "Validation": [*validation, validation[-1]],
+                },
+            ),
+            now={"x": alpha.value},
+            **viz.tree_rows(tree.tree_, sample, tree.get_depth()) | {"node_text": None},
+            **viz.scatter(sample),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def unstable_text():
+    mo.md(r"""
+    ### Trees are unsteady
+
+    Two candidate splits often gain nearly the same. A few changed points can tip the choice, and
+    everything below it changes too. Each of these six trees learns from the same 300 points, except
+    that a few are drawn afresh. Random forests, in the next lesson, turn this flaw into a strength.
+    """)
+
+
+@app.cell
+def unstable_figure(page):
+    redrawn = page.slider("redrawn", "Points redrawn", steps(0, 0.5, 0.01), 0.1, show="{:.0%}")
+    unstable_depth = page.slider("unstable_depth", "Depth", [*range(1, 11), None], 5)
+    unstable_seed = page.slider("unstable_seed", "Sample (seed)", range(20), 0)
+    unstable = page.figure(
+        "unstable",
+        [
+            viz.thumbnails(
+                "trees",
+                6,
+                3,
+                viz.Layer([], [viz.SHADING]),
+                title="Six trees, and each one's first question",
+                heights=(220, 340),
+            ),
+            Panel(
+                viz.image("disputed", viz.Key("Stronger: more evenly divided", viz.BLUE, "ramp")),
+                x=Axis("x₁"),
+                y=Axis("x₂"),
+                title="Where they disagree",
+                aspect=1,
+                exact=True,
+            ),
+        ],
+        controls=[redrawn, unstable_depth, unstable_seed],
+        description="Six trees fitted to nearly the same points, and a map of where their predictions differ.",
+        source=[trees.near_copies, trees.disagreement],
+    )
+    unstable
+    return redrawn, unstable, unstable_depth, unstable_seed
+
+
+@app.cell
+def unstable_draw(redrawn, unstable, unstable_depth, unstable_seed):
+    @unstable.live
+    def _():
+        samples = trees.near_copies(redrawn.value, 6, unstable_seed.value)
+        fits = [
+            DecisionTreeClassifier(max_depth=unstable_depth.value).fit(X, y) for X, y in samples
+        ]
+
+        bounds = samples[0].bounds
+        surfaces = np.array([paint(tree, *viz.grid(bounds, 80)) for tree in fits])
+        differ = trees.disagreement(surfaces.argmax(axis=-1))
+        firsts = [
+            f"{samples[0].feature_names[tree.tree_.feature[0]]} ≤ {tree.tree_.threshold[0]:.2f}"
+            for tree in fits
+        ]
+        return Frame(
+            f"With {redrawn.value:.0%} of the points redrawn, two of these trees disagree, on average, over **{differ.mean():.1%}** of the square.",
+            trees=viz.tiles(viz.class_pixels(surfaces), firsts, 3),
+            disputed=viz.picture(viz.signed_pixels(-differ, 0.6), bounds),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def stairs_text():
+    mo.md(r"""
+    ### Trees care about direction, not scale
+
+    Every cut is parallel to an axis, so a slanted boundary becomes a staircase that needs ever more
+    steps. Turn it by 45° and one cut is enough. Logistic regression, which fits a line at any angle,
+    is the opposite: indifferent to rotation, but upset if you bend a feature. A tree uses only the
+    *order* of a feature's values, so cubing one leaves the training points in the same groups.
+    """)
+
+
+@app.cell
+def stairs_figure(page):
+    SIZES = [20, 50, 100, 200, 500, 1000]
+    angle = page.slider("angle", "Rotation", range(0, 91, 3), 0, show="{}°")
+    stairs_n = page.slider("stairs_n", "Points, n", SIZES, 200)
+    transform = page.menu(
+        "transform", "Replace x₁ with", {label: key for key, label in BENDS.items()}, "none"
+    )
+    stairs_seed = page.slider("stairs_seed", "Sample (seed)", range(20), 0)
+    stairs = page.figure(
+        "stairs",
+        [
+            viz.plane(
+                viz.image("tree", viz.SHADING),
+                viz.leaf_layer(),
+                viz.points(size=22),
+                title="A full tree",
+            ),
+            viz.plane(
+                viz.image("line", viz.SHADING), viz.points(size=22), title="Logistic regression"
+            ),
+            Panel(
+                viz.lines("growth", {"At this rotation": viz.GREEN}, dots=True, pin=True),
+                viz.rule("now", "x", "This n"),
+                x=Axis("Points, n", (15, 1300), log=True, ticks=[20, 50, 200, 1000]),
+                y=Axis("Leaves", (0, 45)),
+                title="The staircase grows",
+                aspect=1,
+                heights=(220, 300),
+            ),
+        ],
+        controls=[angle, stairs_n, transform, stairs_seed],
+        description="A tree's staircase and logistic regression's line on a slanted boundary, and the number of leaves against n.",
+        source=[trees.staircase],
+        sklearn="""
+            from sklearn.linear_model import LogisticRegression
+            from sklearn.tree import DecisionTreeClassifier
+
+            DecisionTreeClassifier().fit(X, y).get_n_leaves()
+            LogisticRegression(C=1000).fit(X, y).score(X_test, y_test)
+        """,
+    )
+    stairs
+    return SIZES, angle, stairs, stairs_n, stairs_seed, transform
+
+
+@app.cell
+def stairs_draw(SIZES, angle, stairs, stairs_n, stairs_seed, transform):
+    @stairs.live
+    def _():
+        sample, tree = trees.staircase(
+            stairs_n.value, angle.value, stairs_seed.value, transform.value
+        )
+        line = LogisticRegression(C=1000).fit(*sample)
+
+        test = trees.stretched(
+            datasets.diagonal(1000, seed=trees.TEST_SEED).rotated(angle.value), transform.value
+        )
+        plain = {n: trees.staircase(n, angle.value, stairs_seed.value, "none") for n in SIZES}
+        before, same_tree = plain[stairs_n.value]
+        moved = (tree.apply(sample.X) != same_tree.apply(before.X)).sum()
+        bent = (
+            ""
+            if transform.value == "none"
+            else f" Bending x₁ moved **{moved}** training points to another leaf."
+        )
+        return Frame(
+            f"The tree needs **{tree.get_n_leaves()} leaves** and is right on **{tree.score(*test):.1%}** of new points. Logistic regression, with three numbers, gets **{line.score(*test):.1%}**.{bent}",
+            tree=viz.shading(paint(tree, *viz.grid(sample.bounds)), sample),
+            leaves=viz.leaf_boxes(tree.tree_, sample),
+            line=viz.shading(viz.on_grid(line.predict_proba, sample.bounds), sample),
+            growth={"x": SIZES, "y": [fit.get_n_leaves() for _, fit in plain.values()]},
+            now={"x": stairs_n.value},
+            **viz.scatter(sample) | {"x1": Axis(BENDS[transform.value])},
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def regression_text():
+    mo.md(r"""
+    ### Trees for numbers
+
+    Let each leaf predict the mean of its $y$ values, and let impurity be their variance. The same
+    greedy search now builds a step function. Steps are a poor fit for a smooth curve, as you can see
+    beside **local regression**, which fits a line to the points within about $\tau$ of each $x$.
+    """)
+
+
+@app.cell
+def regression_figure(page):
+    regression_depth = page.slider("regression_depth", "Depth", range(1, 9), 3)
+    tau = page.slider("tau", "Bandwidth, τ", steps(0.02, 0.3, 0.01), 0.06)
+    regression_n = page.slider("regression_n", "Points, n", [20, 30, 50, 100, 200], 50)
+    regression_seed = page.slider("regression_seed", "Sample (seed)", range(20), 0)
+    regression = page.figure(
+        "regression",
+        [
+            Panel(
+                viz.lines(
+                    "smooth",
+                    {"True curve": viz.GREY, "Local regression": viz.PURPLE},
+                    dashed=["True curve"],
+                ),
+                viz.lines("steps", {"Tree": viz.GREEN}, interpolate="step"),
+                viz.dots("points", {"Training point": viz.INK}, size=28),
+                x=Axis("x"),
+                y=Axis("y", (-2, 2)),
+                title="Two fits to a noisy sine",
+                aspect=1.8,
+            ),
+            Panel(
+                viz.lines(
+                    "errors",
+                    {"Tree, training": viz.TRAINING, "Tree, test": viz.TEST},
+                    dots=True,
+                    pin=True,
+                ),
+                viz.rule("local", "y", "Local, test", viz.PURPLE, dashed=False),
+                viz.rule("now", "x", "This depth"),
+                x=Axis("Depth", (0.6, 8.4), format="d"),
+                y=Axis("Mean squared error", (0, 0.4)),
+                title="Their errors",
+                aspect=1.3,
+            ),
+        ],
+        controls=[regression_depth, tau, regression_n, regression_seed],
+        description="A regression tree's steps beside a smooth local fit, with their test errors.",
+        source=[impurity.squared_error, impurity.squared_cost],
+        sklearn="""
+            from sklearn.tree import DecisionTreeRegressor
+
+            DecisionTreeRegressor(max_depth=3).fit(X, y).predict(X_test)
+        """,
+    )
+    regression
+    return regression, regression_depth, regression_n, regression_seed, tau
+
+
+@app.cell
+def regression_draw(
+    regression,
+    regression_depth,
+    regression_n,
+    regression_seed,
+    tau,
+):
+    @regression.live
+    def _():
+        n, seed, k = regression_n.value, regression_seed.value, regression_depth.value
+        X, y = sample = datasets.sine(n, seed=seed)
+        tree = DecisionTreeRegressor(max_depth=k).fit(X, y)
+        local = LocallyWeightedRegression(tau=tau.value).fit(X, y)
+
+        fine = np.linspace(0, 1, 401)[:, None]
+        training, test = trees.step_errors(n, seed, 8)
+        smooth = trees.local_error(n, seed, tau.value)
+        return Frame(
+            f"With {tree.get_n_leaves()} steps the tree's test MSE is **{test[k - 1]:.3f}**; its best is {test.min():.3f}, at depth {test.argmin() + 1}. Local regression gets **{smooth:.3f}**. The noise alone accounts for about 0.09.",
+            points={"x": X[:, 0], "y": y},
+            steps=viz.curves(fine[:, 0], {"Tree": tree.predict(fine)}),
+            smooth=viz.curves(
+                fine[::4, 0],
+                {
+                    "True curve": sample.truth(fine[::4]),
+                    "Local regression": local.predict(fine[::4]),
+                },
+            ),
+            errors=viz.curves(range(1, 9), {"Tree, training": training, "Tree, test": test}),
+            local={"y": smooth},
+            now={"x": k},
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def takeaways_text():
+    mo.md(r"""
+    ## What to remember
+
+    - A tree cuts the space into boxes, greedily, by the split that lowers impurity most.
+    - Grow with a curved impurity, Gini or entropy. Prune and judge with the error.
+    - A full tree memorises noise. Limit depth or leaf size, or prune, and choose on held-out points.
+    - Trees need no scaling, but they are unsteady, and clumsy on slanted or smooth shapes.
+
+    ## Check yourself
+    """)
+
+
+@app.cell(hide_code=True)
+def questions():
+    mo.vstack(
+        [
+            number_question(
+                "A node holds four points of each of two classes. What is its Gini impurity?",
+                impurity.gini(np.array([0.5, 0.5])),
+                r"$1 - (0.5^2 + 0.5^2) = 0.5$, the most that two classes allow.",
+            ),
+            choice_question(
+                "In the opening tree, with depth 2 and clean labels, where does the point (4.5, 1.5) go?",
+                {
+                    "Left, to class 0.": r"Left is for $x_1 \le 3$, and here $x_1 = 4.5$.",
+                    "Right, then left, to class 0.": r"$4.5 > 3$ sends it right, and then $1.5 \le 3$ sends it left.",
+                    "Right, then right, to class 1.": r"The second question is about $x_2$, and $1.5 \le 3$.",
+                },
+                "Right, then left, to class 0.",
+            ),
+            number_question(
+                "A 12:4 node is split into 8:0 and 4:4. What is the gain in Gini impurity?",
+                trees.split([8, 0], [4, 4], "gini").gain,
+                r"The parent has $1 - (0.75^2 + 0.25^2) = 0.375$ and the children $\frac12 \cdot 0 + \frac12 \cdot 0.5 = 0.25$, so the gain is **0.125**.",
+            ),
+            derivation(
+                "**Show** that a strictly concave impurity gains from every split that changes the class shares. When does the error gain nothing?",
+                r"""
+                Let $w = N_L/N$. Counting class 0 in two ways gives $p = w\,p_L + (1-w)\,p_R$. Strict
+                concavity means that, whenever $p_L \ne p_R$ and $0 < w < 1$,
+
+                $$
+                I(p) > w\,I(p_L) + (1-w)\,I(p_R)
+                $$
+
+                and the difference is $g$. The error, $\min(p, 1-p)$, is straight on each side of $\frac12$.
+                If $p_L$ and $p_R$ are on the same side, the two sides of the inequality are equal and
+                $g = 0$: both children predict what the parent did.
+                """,
+            ),
+            mo.md("## Common misconceptions"),
+        ],
+        gap=1,
+    )
+
+
+@app.cell(hide_code=True)
+def misconceptions(overfit, pocket):
+    mo.vstack(
+        [
+            misconception(
+                "The choice between Gini and entropy matters a lot.",
+                "Their curves have almost the same shape, and their trees score almost the same. Depth and leaf size matter far more.",
+                pocket,
+            ),
+            misconception(
+                "100% on the training set means a good tree.",
+                "Any tree gets there if no two points coincide, even on random labels. With noisy labels it does worse on new points than a small tree.",
+                overfit,
+                overfit_depth=None,
+                overfit_luck=True,
+            ),
+        ],
+        gap=1,
+    )
+
+
+@app.cell(hide_code=True)
+def papers_text():
+    mo.md(r"""
+    ## Where this comes from
+
+    - Breiman, Friedman, Olshen and Stone, *Classification and Regression Trees* (1984).
+    - Ross Quinlan, *Induction of Decision Trees* (1986), for entropy.
+    - Hyafil and Rivest, *Constructing Optimal Binary Decision Trees Is NP-Complete* (1976): why we settle for greed.
+    """)
+
+
+@app.cell
+def footer(page):
+    page.footer()
+
+
+if __name__ == "__main__":
+    app.run()
