@@ -84,9 +84,12 @@ def slopes_only(penalty: float, p: int) -> Floats:
 
 def _centre(sample: Floats) -> Floats:
     """The mean, unless a few wild values have dragged it out of the bulk of the column."""
-    mean, ordered = matrices.column_means(sample), np.sort(sample, axis=0)
+    ordered = np.sort(sample, axis=0)
+    median = ordered[len(sample) // 2]
+    mean = median + np.full(len(sample), 1 / len(sample)) @ (sample - median)
     low, high = ordered[len(sample) // 20], ordered[-1 - len(sample) // 20]
-    return np.where(low < high, mean.clip(low, high), mean)
+    centre: Floats = np.where(low < high, np.minimum(np.maximum(mean, low), high), mean)
+    return centre
 
 
 def _clearly_independent(sample: Floats, centre: bool) -> bool:

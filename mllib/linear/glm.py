@@ -71,12 +71,9 @@ class GeneralisedLinearModel(IterativeModel):
         start = self._start(len(statistic), X.shape[1], *init)
         null = _null_scores(family, statistic, weights) * self._has_intercept()
         errors = np.full_like(start, np.nan)
-        eta: Floats
         with np.errstate(over="ignore", invalid="ignore"):  # a step that overflows is halved
             if self.solver == "gd":
                 theta = self._descend(family, X, statistic, weights, penalty, start)
-                eta = theta[:, :1] + theta[:, 1:] @ X.T
-                loss = float(family.loss(eta, statistic).ravel() @ weights)
                 if self.converged_ and penalty == 0:  # a flat cost may still have no lowest point
                     self._check_optimum(family, X, statistic, weights)
             else:
@@ -88,10 +85,10 @@ class GeneralisedLinearModel(IterativeModel):
                 else:
                     start = frame.from_user(start, X)
                 theta, eta = self._newton(J, frame, start)
-                loss = J.loss(eta)
                 if penalty == 0 and self.converged_ and start.size <= NEVER_EXACT:
                     errors = standard_errors(J, frame, eta, total)
-        self.deviance_ = 2 * total * loss
+        penalised = float(np.square(np.sqrt(penalty) * theta[:, 1:]).sum())
+        self.deviance_ = total * max(2 * float(self.path_.cost[-1]) - penalised, 0)
         self.null_deviance_ = 2 * total * float(family.loss(null, statistic).ravel() @ weights)
         self._store(theta[0] if squeeze else theta)
         self.intercept_stderr_ = errors[0, 0] if squeeze else errors[:, 0]

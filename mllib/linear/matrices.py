@@ -15,6 +15,8 @@ EPSILON = float(np.finfo(np.float64).eps)
 
 def row_blocks(n: int, width: int, at_least: int = 1) -> list[slice]:
     rows = max(BLOCK_SIZE // max(width, 1), at_least)
+    if 0 < n <= rows:
+        return [slice(0, n)]
     return [slice(start, start + rows) for start in range(0, n, rows)]
 
 

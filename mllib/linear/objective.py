@@ -52,10 +52,14 @@ class Objective:
     def _penalty_matrix(self) -> Floats:
         return np.diag(self.penalty)
 
+    @cached_property
+    def _root_weights(self) -> Floats:
+        return np.sqrt(self.weights)
+
     def _softmax_hessian(self, eta: Floats) -> Floats:
         """With K classes a″ is the matrix diag(p) − ppᵀ, and ∇²J has K x K blocks."""
         K, (n, p) = len(eta), self.X.shape
-        shares = self.family.mean(eta) * np.sqrt(self.weights)
+        shares = self.family.mean(eta) * self._root_weights
         H = np.zeros((K * p, K * p))
         for rows in row_blocks(n, K * p, at_least=K * p):
             block = (shares[:, None, rows] * self.X[rows].T).reshape(K * p, -1)
