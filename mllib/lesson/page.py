@@ -103,14 +103,16 @@ class Page:
         more: Controls = (),
         source: Sequence[Any] = (),
         sklearn: str = "",
+        downloads: Mapping[str, str] | None = None,
     ) -> Experiment:
         """Rows of panels under two to four `controls`, with `more` in a fold.
 
         `description` stands in for the picture. `source` lists library functions to display.
+        `downloads` maps a button's label to a file name, whose stem names a text entry to save.
         """
         if not self.figures:
             self.runner.on_screen.add(name)
-        widget = FigureWidget(name, rows, description)
+        widget = FigureWidget(name, rows, description, downloads or {})
         shown, folded = self._resolve(controls), self._resolve(more)
         self.figures[name] = Experiment(name, widget, self.runner, shown, folded, source, sklearn)
         self.controls |= {control.setting.name: control for control in self.figures[name].controls}

@@ -1,6 +1,6 @@
 """The live figure: Vega views that stay mounted in the page, and receive only data."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import anywidget
 import traitlets
@@ -19,11 +19,18 @@ class FigureWidget(anywidget.AnyWidget):
     figure = traitlets.Dict().tag(sync=True)
     frame = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, name: str, rows: Sequence[Row], description: str) -> None:
+    def __init__(
+        self, name: str, rows: Sequence[Row], description: str, downloads: Mapping[str, str]
+    ) -> None:
         layout = [row if isinstance(row, Sequence) else [row] for row in rows]
         panels = [[panel.describe() for panel in row] for row in layout]
         super().__init__(
-            figure={"name": name, "description": description, "rows": panels},
+            figure={
+                "name": name,
+                "description": description,
+                "rows": panels,
+                "downloads": downloads,
+            },
             frame={"serial": 0, "entries": {}, "state": "waiting"},
         )
 

@@ -38,9 +38,9 @@ def check_wiring(figure, page):
     """Every entry of the frame is drawn by some panel, and every gesture has its controls."""
     layout = figure.widget.figure
     assert len(layout["description"]) > 20
-    used = json.dumps(layout["rows"])
+    used = json.dumps([layout["rows"], layout["downloads"]])
     for entry in figure.widget.frame["entries"]:
-        assert re.search(f'[":{{]{entry}["}}]', used), f"No panel draws {entry}."
+        assert re.search(f'[":{{]{entry}[".}}]', used), f"No panel draws {entry}."
     for panel in (panel for row in layout["rows"] for panel in row if "spec" in panel):
         for gesture in panel["gestures"]:
             assert set(gesture.get("sets") or [gesture["control"]]) <= set(page.controls)

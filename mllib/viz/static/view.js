@@ -48,6 +48,10 @@ class FigureView {
       button("PNG", "Save this figure as an image", () => saveImage(this.name, this.body, this.panels)),
       button("CSV", "Save this figure's numbers", () => saveNumbers(this.name, this.panels, this.entries)),
     ];
+    for (const [label, file] of Object.entries(this.model.get("figure").downloads)) {
+      const save = () => download(file, new Blob([this.entries.get(file.split(".")[0]) ?? ""]));
+      tools.unshift(button(label, `Save ${file}`, save));
+    }
     this.pinnable = this.panels.flatMap(({ panel }) => panel.pinned ?? []);
     if (this.pinnable.length) {
       this.pin = button("Pin", "Keep these curves, to compare with the next", () => this.togglePin());

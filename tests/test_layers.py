@@ -1,0 +1,46 @@
+"""Imports point one way, and heavy libraries stay out of what does not need them."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).parents[1] / "mllib"
+
+# Everything else is a model, at level 0.
+LEVELS = {"studies": 1, "tables": 1, "viz": 2, "lesson": 3, "site": 4, "cli": 5, "__main__": 6}
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+def test_imports_point_downwards():
+    for path in PACKAGE.rglob("*.py"):
+        part = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        for top, *rest in imports(path):
+            if top == "mllib" and rest:
+                assert LEVELS.get(rest[0], 0) <= LEVELS.get(part, 0), f"{path} imports {rest}"
+            elif top not in {*sys.stdlib_module_names, "numpy"} and part != "base":
+                assert part in LEVELS.keys() - {"studies"}, f"{path} imports {top}"
+                assert top != "marimo" or LEVELS[part] >= 3, f"{path} imports marimo"
+
+
+@pytest.mark.parametrize(
+    ("program", "absent"),
+    [
+        ("import mllib", {"altair", "marimo", "polars", "scipy", "sklearn"}),
+        ("import runpy; runpy.run_path('notebooks/trees.py', run_name='__main__')", {"polars"}),
+    ],
+)
+def test_what_gets_loaded(program, absent):
+    command = [sys.executable, "-c", f"{program}; import sys; print(*sys.modules)"]
+    loaded = subprocess.check_output(command, cwd=PACKAGE.parent, text=True).split()
+    assert "numpy" in loaded
+    assert not absent & set(loaded)
