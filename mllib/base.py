@@ -6,7 +6,7 @@ attributes whose names end in an underscore.
 
 import copy
 from dataclasses import dataclass, fields
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 
@@ -24,7 +24,7 @@ class Estimator:
         """The parameters by name; with `deep`, an inner model's too, as `estimator__max_depth`."""
         params = {field.name: getattr(self, field.name) for field in fields(self) if field.init}
         for outer, value in list(params.items()):
-            if deep and hasattr(value, "get_params"):
+            if deep and _is_model(value):
                 params |= {f"{outer}__{name}": v for name, v in value.get_params().items()}
         return params
 
@@ -32,7 +32,7 @@ class Estimator:
         own = self.get_params(deep=False)
         for key in sorted(params):  # an inner model is replaced before its parameters are set
             name, _, inner = key.partition("__")
-            if name not in own or (inner and getattr(self, name) is None):
+            if name not in own or (inner and not _is_model(getattr(self, name))):
                 raise ValueError(f"{self!r} has no parameter {key!r}; it has {', '.join(own)}.")
             if inner:
                 getattr(self, name).set_params(**{inner: params[key]})
@@ -116,10 +116,14 @@ class Classifier(Estimator):
 
 def clone(model: Model) -> Model:
     """An unfitted model with the same parameters."""
-    if not hasattr(model, "get_params"):
+    if not _is_model(model):
         return copy.deepcopy(model)
-    params = model.get_params(deep=False)
+    params = cast(Estimator, model).get_params(deep=False)
     return type(model)(**{name: clone(value) for name, value in params.items()})
+
+
+def _is_model(value: object) -> bool:
+    return hasattr(value, "get_params") and not isinstance(value, type)
 
 
 def _column_names(X: Data) -> list[str]:

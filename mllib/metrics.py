@@ -3,7 +3,7 @@
 import numpy as np
 
 from mllib.arrays import Array, Data, Floats, Ints
-from mllib.validation import as_labels, as_matrix, as_vector, as_weights
+from mllib.validation import as_labels, as_matrix, as_vector, as_weights, check_discrete
 
 
 def accuracy_score(y_true: Data, y_pred: Data, *, sample_weight: Data = None) -> float:
@@ -16,6 +16,8 @@ def confusion_matrix(y_true: Data, y_pred: Data, *, labels: Data = None) -> Ints
     """Counts, with a row for each true class and a column for each predicted class."""
     truth, predicted = _label_pair(y_true, y_pred)
     classes = np.union1d(truth, predicted) if labels is None else as_labels(labels, name="labels")
+    if len(np.unique(classes)) < len(classes) or _is_text(classes) != _is_text(truth):
+        raise ValueError("labels must list classes of the same kind as y_true, each once.")
     counts = np.zeros((len(classes), len(classes)), dtype=np.int64)
     rows, columns = _positions(truth, classes), _positions(predicted, classes)
     listed = (rows >= 0) & (columns >= 0)
@@ -29,7 +31,7 @@ def log_loss(
     """The mean of −log P(true class). Columns follow the sorted labels; one column is P(second)."""
     truth = as_labels(y_true, name="y_true")
     classes = np.unique(truth if labels is None else as_labels(labels, name="labels"))
-    if np.ndim(y_proba) == 1:
+    if np.ndim(y_proba) == 1 or (np.shape(y_proba)[1:] == (1,) and len(classes) == 2):
         p = as_vector(y_proba, name="y_proba")
         y_proba = np.column_stack([1 - p, p])
     P, columns = as_matrix(y_proba, "y_proba"), _positions(truth, classes)
@@ -40,6 +42,8 @@ def log_loss(
         )
     if P.min() < 0 or P.max() > 1 + 1e-6:
         raise ValueError("y_proba must hold probabilities, between 0 and 1.")
+    if np.abs(P.sum(axis=1) - 1).max() > 0.02:  # room for probabilities rounded to two places
+        raise ValueError("Each row of y_proba must sum to 1.")
     likelihood = np.maximum(P[np.arange(len(P)), columns], np.finfo(float).eps)
     return _mean(-np.log(likelihood), sample_weight)
 
@@ -54,11 +58,15 @@ def mean_absolute_error(y_true: Data, y_pred: Data, *, sample_weight: Data = Non
 
 def r2_score(y_true: Data, y_pred: Data, *, sample_weight: Data = None) -> float:
     """1 − MSE / Var(y). Where y is constant: 1 for a perfect prediction, and 0 otherwise."""
-    error = mean_squared_error(y_true, y_pred, sample_weight=sample_weight)
-    y = as_vector(y_true)
+    residuals = _residuals(y_true, y_pred)
+    w = as_weights(sample_weight, len(residuals))
+    y, residuals, w = as_vector(y_true)[w > 0], residuals[w > 0], w[w > 0]
     y = y - y[0]  # a constant becomes exactly 0, so rounding cannot give it a variance
-    variance = _mean((y - _mean(y, sample_weight)) ** 2, sample_weight)
-    return 1 - error / variance if variance > 0 else float(error == 0)
+    unit = np.abs(y).max()  # in this unit, the squares neither overflow nor vanish
+    if unit == 0:
+        return float(not residuals.any())
+    y, residuals = y / unit, residuals / unit
+    return float(1 - (w @ residuals**2) / (w @ (y - w @ y / w.sum()) ** 2))
 
 
 def _mean(values: Array, sample_weight: Data) -> float:
@@ -74,9 +82,14 @@ def _residuals(y_true: Data, y_pred: Data) -> Floats:
 def _label_pair(y_true: Data, y_pred: Data) -> tuple[Array, Array]:
     truth = as_labels(y_true, name="y_true")
     predicted = as_labels(y_pred, len(truth), "y_pred")
-    if (truth.dtype.kind in "UT") != (predicted.dtype.kind in "UT"):
+    if _is_text(truth) != _is_text(predicted):
         raise ValueError("One of y_true and y_pred holds text and the other holds numbers.")
+    check_discrete(predicted, "y_pred", "Pass predicted classes, not probabilities.")
     return truth, predicted
+
+
+def _is_text(labels: Array) -> bool:
+    return labels.dtype.kind in "UT"
 
 
 def _positions(labels: Array, classes: Array) -> Ints:

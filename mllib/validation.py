@@ -29,6 +29,7 @@ def as_vector(y: Data, n: int | None = None, name: str = "y") -> Floats:
 
 def as_labels(y: Data, n: int | None = None, name: str = "y") -> Array:
     """Class labels of shape (n,): all text or all numbers, and none missing."""
+    _require(y, name)
     labels = _one_per_row(np.asarray(y), n, name)
     if labels.dtype.kind == "f":
         return _finite(labels, name)
@@ -40,20 +41,25 @@ def as_labels(y: Data, n: int | None = None, name: str = "y") -> Array:
                 raise ValueError(f"{name} has a missing label ({label!r}) in row {row}.")
         if len({isinstance(label, str) for label in items}) > 1:
             raise ValueError(f"{name} mixes text and numbers; labels must be of one kind.")
-        return np.array(items.tolist())
+        labels = np.array(items.tolist())
+        return _finite(labels, name) if labels.dtype.kind == "f" else labels
     return labels
 
 
 def encode_labels(y: Data, n: int) -> tuple[Array, Ints]:
     """The sorted classes, and each row's position among them."""
-    labels = as_labels(y, n)
-    if labels.dtype.kind == "f" and (fractions := labels[labels != np.round(labels)]).size:
-        raise ValueError(
-            f"y holds continuous values such as {fractions[0]:g}, which are not class labels. "
-            "Use a regressor."
-        )
+    labels = check_discrete(as_labels(y, n), "y", "Use a regressor.")
     classes, codes = np.unique(labels, return_inverse=True)
     return classes, codes
+
+
+def check_discrete(labels: Array, name: str, advice: str) -> Array:
+    if labels.dtype.kind == "f" and (fractions := labels[labels != np.round(labels)]).size:
+        raise ValueError(
+            f"{name} holds continuous values such as {fractions[0]:g}, "
+            f"which are not class labels. {advice}"
+        )
+    return labels
 
 
 def as_weights(sample_weight: Data, n: int) -> Floats:
@@ -100,19 +106,25 @@ def check_number(
 
 
 def check_choice(name: str, value: object, choices: Collection[object]) -> None:
-    if value not in list(choices):
+    if isinstance(value, np.ndarray) or value not in list(choices):
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}; got {value!r}.")
 
 
-def _as_floats(values: Data, name: str) -> Floats:
+def _require(values: Data, name: str) -> None:
     if values is None:
         raise ValueError(f"{name} is required, but it is None.")
+    if hasattr(values, "filled") and np.ma.is_masked(values):  # asarray would drop the mask
+        raise ValueError(f"{name} has masked values: fill them in, or drop their rows.")
+
+
+def _as_floats(values: Data, name: str) -> Floats:
+    _require(values, name)
     try:
         array = np.asarray(values)
         if array.dtype.kind in "cmM":
             raise TypeError(f"its type is {array.dtype}")
         return array.astype(np.float64, copy=False)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(
             f"{name} must hold only real numbers, in rows of equal length: {error}"
         ) from None

@@ -1,7 +1,15 @@
 """A learner's own table: reading it, describing it, and comparing models on it."""
 
 from mllib.tables.baseline import DummyClassifier, DummyRegressor
-from mllib.tables.columns import Bar, ColumnProfile, as_numbers, pick, profile, usable_columns
+from mllib.tables.columns import (
+    Bar,
+    ColumnProfile,
+    as_numbers,
+    as_text,
+    pick,
+    profile,
+    usable_columns,
+)
 from mllib.tables.comparison import MODELS, Standing, cross_validate, leaderboard, make_model
 from mllib.tables.export import predictions, safe_csv, script
 from mllib.tables.prepare import Preparer, TableModel
@@ -23,6 +31,7 @@ __all__ = [
     "TableError",
     "TableModel",
     "as_numbers",
+    "as_text",
     "cross_validate",
     "infer_task",
     "leaderboard",

@@ -65,6 +65,7 @@ def kind_of(column: pl.Series) -> Kind:
 
 def as_numbers(column: pl.Series) -> Floats:
     """NaN where missing. A date is a year with a fraction, and a time is in seconds."""
+    column = column.alias("")
     if column.dtype in (pl.Date, pl.Datetime):
         column = 1970 + column.dt.epoch("ms") / (365.2425 * 86_400_000)
     elif column.dtype.is_temporal():
@@ -73,10 +74,16 @@ def as_numbers(column: pl.Series) -> Floats:
     return np.where(np.isfinite(numbers), numbers, np.nan)
 
 
+def as_text(column: pl.Series) -> pl.Series:
+    """Labels, in a series with no name that polars could take for a pattern."""
+    column = column.alias("")
+    return column.dt.to_string("iso") if column.dtype == pl.Duration else column.cast(pl.String)
+
+
 def present(column: pl.Series) -> pl.Series:
     """The values that are not missing, as text or as floats."""
     if kind_of(column) == "category":
-        return column.cast(pl.String).drop_nulls()
+        return as_text(column).drop_nulls()
     return pl.Series(as_numbers(column)).drop_nans()
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from mllib.tables.columns import kind_of, usable_columns
+from mllib.tables.columns import as_text, kind_of, usable_columns
 from mllib.tables.prepare import TableModel
 from mllib.tables.problem import FOLDS, Problem
 from mllib.tables.reading.grid import unique_names
@@ -101,10 +101,8 @@ def script(
 
 
 def _writable(column: pl.Series) -> pl.Series:
-    if column.dtype == pl.Duration:  # CSV has no form for it
-        return column.dt.to_string("iso")
-    text = kind_of(column) == "category" and column.dtype != pl.Boolean
-    return _defuse(column.cast(pl.String)) if text else column
+    text = kind_of(column) == "category" or column.dtype == pl.Duration  # CSV has no durations
+    return _defuse(as_text(column)) if text else column
 
 
 def _defuse(text: pl.Series) -> pl.Series:

@@ -10,7 +10,7 @@ from mllib.arrays import Array, Data, Floats
 from mllib.base import Classifier, Estimator, clone
 from mllib.metrics import accuracy_score, r2_score
 from mllib.preprocessing import StandardScaler
-from mllib.tables.columns import as_numbers, by_frequency, kind_of
+from mllib.tables.columns import as_numbers, as_text, by_frequency, kind_of
 from mllib.tables.reading.grid import quote
 from mllib.tables.reading.limits import TableError
 from mllib.validation import as_vector, check_int
@@ -57,19 +57,19 @@ class CategoryCoder:
 
     @classmethod
     def learn(cls, column: pl.Series, most: int) -> Self:
-        seen = by_frequency(column.cast(pl.String))["label"]
+        seen = by_frequency(as_text(column))["label"]
         return cls(seen.head(most).to_list(), seen)
 
     def names(self, column: str) -> list[str]:
         return [f"{column} is {'missing' if label is None else label}" for label in self.common]
 
     def write(self, column: pl.Series, out: Floats) -> None:
-        labels = column.cast(pl.String)
+        labels = as_text(column)
         for j, label in enumerate(self.common):
             out[:, j] = (labels.is_null() if label is None else labels.eq_missing(label)).to_numpy()
 
     def unseen(self, column: pl.Series) -> int:
-        return int((~column.cast(pl.String).drop_nulls().is_in(self.seen.implode())).sum())
+        return int((~as_text(column).drop_nulls().is_in(self.seen.implode())).sum())
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

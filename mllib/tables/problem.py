@@ -9,7 +9,15 @@ import polars as pl
 
 from mllib.arrays import Array, Bools, Ints
 from mllib.model_selection import KFold, StratifiedKFold, train_test_split
-from mllib.tables.columns import as_numbers, by_frequency, kind_of, pick, present, usable_columns
+from mllib.tables.columns import (
+    as_numbers,
+    as_text,
+    by_frequency,
+    kind_of,
+    pick,
+    present,
+    usable_columns,
+)
 from mllib.tables.prepare import Preparer
 from mllib.tables.reading.grid import listed, quote
 from mllib.tables.reading.limits import TableError
@@ -144,18 +152,18 @@ def _target_values(column: pl.Series, task: Task) -> tuple[Array, Bools]:
             raise TableError(
                 f"{quote(column.name)} holds labels, so it needs classification.", "task"
             )
-        known = column.is_not_null().to_numpy()
+        known = as_text(column).is_not_null().to_numpy()
     else:
         numbers = as_numbers(column)
         known = ~np.isnan(numbers)
         if task == "regression":
             return numbers, known
         if column.dtype.is_numeric() and (numbers[known] % 1 == 0).all():
-            whole = column.cast(pl.Int64, strict=False)
+            whole = column.alias("").cast(pl.Int64, strict=False)
             if whole.null_count() == (~known).sum():
                 return whole.fill_null(0).to_numpy(), known
     # Objects, because fixed-width text would give every row the size of the longest label.
-    return column.cast(pl.String).fill_null("").to_numpy(), known
+    return as_text(column).fill_null("").to_numpy(), known
 
 
 def _in_rare_class(labels: Array, target: str, notes: list[str]) -> Bools:

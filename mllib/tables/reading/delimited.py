@@ -27,6 +27,8 @@ ENCODINGS = (
 
 def read(data: bytes, encoding: str | None, separator: str | None, notes: list[str]) -> Grid:
     text = _decode(data, encoding, notes)
+    if not re.search(r'[^\s,;|"]', text):
+        raise TableError("The file is empty.")
     if re.match(r'\s*(\[\s*[\[{]|\{\s*"|<[!?]|<html|<table)', text, re.IGNORECASE):
         raise TableError("The file holds JSON, HTML or XML. Save the table as CSV or xlsx.")
     if hint := re.match(r'"?sep=([\t;|,])"?[\t;|,]*(?=[\r\n])', text):  # Excel's convention

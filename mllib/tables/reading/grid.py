@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from mllib.arrays import Bools, Ints
-from mllib.tables.reading.limits import MARGIN, TableError, check_shape
+from mllib.tables.reading.limits import MARGIN, MAX_LINES, TableError, check_shape
 
 BATCH = 200_000  # cells that are held as Python strings at one time
 PADDING = " \t\r\n\0\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
@@ -49,6 +49,8 @@ def gather(records: Iterable[tuple[int, Sequence[str]]], separator: str | None) 
     widest = 0
     for line, record in records:
         if not any(record):
+            if line > MAX_LINES:
+                raise TableError(f"The file has more than the limit of {MAX_LINES:,} lines.")
             continue
         batch += record
         lines.append(line)

@@ -13,8 +13,10 @@ from mllib.tables.reading.limits import MARGIN, TableError
 from mllib.tables.reading.numbers import NUMBER_LIKE, UNIT
 from mllib.tables.reading.values import NO_NUMBER
 
-TOTAL = r"(?i)(grand |sub)?(totals?|totale|sum|summe|gesamt|average|mean|合计|合計|итого)\s*:?"
-FOOTNOTE = r"(?i)[#*†©]|```|(notes?|sources?)\b.*[: ]|\(?\d+ rows|\w+: "
+TOTAL = r"(grand |sub)?(totals?|totale|sum|summe|gesamt|合计|合計|итого)\s*:?"
+AVERAGE = r"(average|mean)\s*:?"
+FOOTNOTE = r"(?i)# |[*†©]|```|(notes?|sources?)\s*:|\(?\d+ rows"
+YEAR = r"(19|20)\d\d([-/].*)?"
 DATE_LIKE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T].*)?"
 
 Row = list[str | None]
@@ -98,23 +100,23 @@ def _find_header(grid: Grid, top: list[Row], numeric: list[int]) -> tuple[int, b
         cells = [top[i][j] for j in numeric]
         return sum(map(_is_word, cells)) > sum(map(_is_number, cells))
 
-    def variety(i: int) -> int:
-        return len(set(top[i]) - {None})
+    def is_data(i: int) -> bool:
+        return not wordy(i) and filled[i] >= min(usual, 3) and not str(top[i][0]).endswith(":")
 
     def merit(i: int) -> tuple[bool, int, bool]:
         """Export details end in colons, group names repeat, and a gap parts titles from table."""
         gap_below = i + 1 < len(top) and grid.lines[i + 1] > grid.lines[i] + 1
-        return not str(top[i][0]).endswith(":"), variety(i), not gap_below
+        return not str(top[i][0]).endswith(":"), len(set(top[i]) - {None}), not gap_below
 
     # Rows that could be the header: those above the first two successive rows of data.
-    start = next((a for a, b in pairwise(wide) if not wordy(a) and not wordy(b)), wide[-1])
+    start = next((a for a, b in pairwise(wide) if is_data(a) and is_data(b)), wide[-1])
     if candidates := [i for i in wide if i <= start and wordy(i)]:
         return max(candidates, key=merit), True
     if not numeric:  # nothing but words: the first row that is about as wide as the table
         return next((i for i in wide if filled[i] >= usual - (top[i][0] is None)), wide[0]), True
-    if start > 0 and wordy(start - 1) and (filled[start - 1] > 1 or top[start - 1][0] is None):
-        return start - 1, True  # a header that leaves most columns unnamed
     at = wide[0]
+    if at > 0 and wordy(at - 1) and (filled[at - 1] > 1 or top[at - 1][0] is None):
+        return at - 1, True  # a header that leaves most columns unnamed
     return at, len(grid) == 1 or _numbers_are_names(grid, at, numeric)
 
 
@@ -127,9 +129,18 @@ def _numbers_are_names(grid: Grid, at: int, numeric: list[int]) -> bool:
         if j not in numeric and _is_word(row[j]) and column.n_unique() <= len(column) / 2:
             return bool((column == row[j]).sum() == 1)  # a label would come again
     cells = [str(cell) for cell in row if _is_number(cell)]
-    years = all(re.fullmatch(r"(19|20)\d\d", cell) for cell in cells)
-    counting = cells == [str(j) for j in range(len(cells))]
-    return len(cells) > 1 and (counting or (years and cells == sorted(set(cells))))
+    below = [str(cell) for cell in grid.row(len(grid) - 1) if _is_number(cell)]
+    if cells and all(re.fullmatch(YEAR, cell) for cell in cells):
+        return not all(re.fullmatch(YEAR, cell) for cell in below)
+    if len(cells) > 1 and cells == [str(j) for j in range(len(cells))]:
+        return len(cells) > 2 or not all(cell.isdigit() for cell in below)
+    if any(map(_is_word, row)):
+        raise TableError(
+            f"Cannot tell whether {grid.where(at)} ({listed(list(filter(None, row)))}) holds "
+            f"column names or data. Choose {grid.lines[at]} as the header's line, or 0 for none.",
+            "header_line",
+        )
+    return False
 
 
 def _is_units(rows: list[Row], numeric: list[int]) -> bool:
@@ -165,9 +176,15 @@ def _notes(grid: Grid, at: int, repeats: Bools, numeric: list[int]) -> Bools:
     for i in range(len(grid) - 1, max(at + 1, len(grid) - MARGIN), -1):
         marked = re.match(FOOTNOTE, first[i] or "") and (short[i] or filled[i] <= filled[at] / 2)
         lone = filled[i] == 1 and _is_word(first[i]) and (first == first[i]).sum() == 1
-        if not (marked or lone):
+        prose = short[i] and " " in (first[i] or "") and not any(map(_is_number, grid.row(i)))
+        if not (marked or lone or prose):
             break
-        if marked or gaps[i] or j in numeric or (short[i] and " " in first[i]):
+        if (
+            marked
+            or gaps[i]
+            or (j in numeric and _is_word(first[i]))
+            or (lone and short[i] and " " in first[i])
+        ):
             end = i
     found[end:] = True
     found[: at + 1] = False
@@ -178,11 +195,12 @@ def _ends_in_total(body: Grid, numeric: list[int]) -> bool:
     """Whether the last row is one word such as "Total", found nowhere above, and numbers."""
     row = body.row(len(body) - 1)
     words = [j for j, cell in enumerate(row) if _is_word(cell)]
+    summary = f"(?i){TOTAL}|{AVERAGE}" if len(body) > 10 else f"(?i){TOTAL}"  # or else a grade
     return (
         bool(numeric)
         and len(words) == 1
         and not any(row[: words[0]])
-        and bool(re.fullmatch(TOTAL, str(row[words[0]])))
+        and bool(re.fullmatch(summary, str(row[words[0]])))
         and (body.columns[words[0]] == row[words[0]]).sum() == 1
     )
 

@@ -3,6 +3,7 @@
 MB = 2**20
 MAX_BYTES = 50 * MB
 MAX_ROWS = 500_000
+MAX_LINES = 4 * MAX_ROWS  # blank ones included
 MAX_COLUMNS = 500
 MAX_CELLS = MAX_BYTES // 2  # as many as a CSV of that size can fill
 MAX_UNPACKED_BYTES = 400 * MB

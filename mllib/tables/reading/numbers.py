@@ -42,8 +42,11 @@ def read_numbers(text: pl.Series) -> Numbers:
     whole = text.cast(pl.Int64, strict=False)
     if whole.null_count() == text.null_count():
         return Numbers({".": whole, ",": whole})
-    unit = ""
-    if text.cast(pl.Float64, strict=False).null_count() > text.null_count():
+    real, unit = text.cast(pl.Float64, strict=False), ""
+    if real.null_count() == text.null_count():
+        if text.head(1000).str.contains(r"\.\d\d?$|\.\d{4}|^-?0\.").any():  # cannot be thousands
+            return Numbers({".": real.fill_nan(None), ",": real.clear(len(real))})
+    elif text.str.contains(r"[^0-9.,-]|-$").any():
         text, unit = _undress(text)
     return Numbers({".": _parse(text, ".", ","), ",": _parse(text, ",", ".")}, unit)
 

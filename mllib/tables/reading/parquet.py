@@ -29,4 +29,6 @@ def read(data: bytes, notes: list[str]) -> pl.DataFrame:
     columns = [column for column in table if column.name != "__index_level_0__"]
     if len(columns) < table.width:
         notes.append("Dropped the unnamed index that pandas saved.")
-    return pl.DataFrame([c.fill_nan(None) if c.dtype.is_float() else c for c in columns])
+    return pl.DataFrame(
+        [c.alias("").fill_nan(None).alias(c.name) if c.dtype.is_float() else c for c in columns]
+    )

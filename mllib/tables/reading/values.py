@@ -28,17 +28,19 @@ def typed_columns(
     body: Grid, decimal: str | None, stray: str | None, notes: list[str]
 ) -> list[pl.Series]:
     remarks: Remarks = defaultdict(list)
-    columns = [_typed(column, body, stray, remarks) for column in body.columns]
+    # polars takes a name such as ^a.*$ for a pattern, so each starts with a space meanwhile.
+    texts = [column.alias(f" {column.name}") for column in body.columns]
+    columns = [_typed(text, body, stray, remarks) for text in texts]
     # A column that can be read only one way shows which decimal mark the file uses.
     marks = {c.mark for c in columns if isinstance(c, Numbers) and not c.fits_both}
     result = [
         _settle(column, text, body, decimal, marks, remarks)
         if isinstance(column, Numbers)
         else column
-        for column, text in zip(columns, body.columns, strict=True)
+        for column, text in zip(columns, texts, strict=True)
     ]
     notes += [f"{remark} in {listed(names)}." for remark, names in remarks.items()]
-    return result
+    return [new.alias(old.name) for new, old in zip(result, body.columns, strict=True)]
 
 
 def _typed(text: pl.Series, body: Grid, stray: str | None, remarks: Remarks) -> pl.Series | Numbers:
@@ -95,12 +97,10 @@ def _dates(values: pl.Series, remarks: Remarks) -> pl.Series | None:
 
 def _numbers(values: pl.Series, body: Grid, stray: str | None, remarks: Remarks) -> Numbers | None:
     present = len(values) - values.null_count()
-    if values.str.contains(r"\d").sum() <= present / 2:
+    if values.str.contains(r"\d|^[-+]?[iI]nf").sum() <= present / 2:
         return None
-    if (
-        values.str.contains(r"^[-+]?(0\d+|\d{19,})$").any()
-        and not values.str.contains("[.,]").any()
-    ):
+    long = values.str.contains(r"^\d{19,}$").any() and not values.str.contains(r"[.,]\d").any()
+    if long or values.str.contains(r"^[-+]?0\d+$").any():
         remarks["Kept digits as labels, for their leading zeros or length,"].append(values.name)
         return None
     numbers = read_numbers(values)

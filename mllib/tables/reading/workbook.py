@@ -22,7 +22,10 @@ def read(data: bytes, sheet: str | None, notes: list[str]) -> Grid:
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         if sheet is not None and sheet not in book.sheet_names:
             raise TableError(f"There is no sheet {quote(sheet)}, only {listed(shown)}.", "sheet")
-        sheets = [book.get_sheet_by_name(name) for name in ([sheet] if sheet else shown)]
+        sheets = [
+            book.get_sheet_by_name(name, load_merged_cells=False)
+            for name in ([sheet] if sheet else shown)
+        ]
         areas = [(s.height - 1) * s.width for s in sheets]
         # The first sheet that is more than a cover page.
         chosen = next(s for s, area in zip(sheets, areas, strict=True) if area >= max(areas) / 5)
