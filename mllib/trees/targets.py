@@ -52,7 +52,7 @@ class Terms(NamedTuple):
         if self.classes is not None:
             cells, n_cells = cells + self.classes.astype(np.intp) * n_cells, self.n_sums * n_cells
         sums = [np.bincount(cells.ravel(), each.ravel(), n_cells) for each in amounts]
-        return np.array(sums).reshape(self.n_sums, -1)
+        return np.array(sums, dtype=np.float64).reshape(self.n_sums, -1)
 
     def totals(self, nodes: Segments) -> Ints:
         if self.classes is None:
