@@ -341,7 +341,10 @@ def measured_text():
     five matter:
 
     $$
-    y = 10\sin(\pi x_1x_2) + 20(x_3 - \tfrac12)^2 + 10x_4 + 5x_5 + \text{noise}
+    \begin{aligned}
+    y = {} & 10\sin(\pi x_1x_2) + 20(x_3 - \tfrac12)^2 \\
+    & + 10x_4 + 5x_5 + \text{noise}
+    \end{aligned}
     $$
 
     Draw 20 training sets of 200 rows, and grow 30 full trees on each. The error against the true

@@ -56,14 +56,13 @@ def lines(
     """x, y, series: a line through the rows in order, for each series and each `group` in it."""
     style = {
         "strokeWidth": 2.2,
-        "strokeJoin": "round",
+        "strokeJoin": "round", "order": False,
         "invalid": "break-paths-show-domains",
     } | style
     encoding = {
         "color": lookup("series", series),
         "strokeDash": lookup("series", {s: DASH if s in dashed else [1, 0] for s in series}),
         "detail": [{"field": "series", "type": "nominal"}, {"field": "group", "type": "nominal"}],
-        "order": {"value": None},
     }
     charts = [mark(data, "line", "x y", style, **encoding)]
     if dots:

@@ -91,8 +91,9 @@ def test_buttons(visit, url, tmp_path):
             visit.card("slow").get_by_role("button", name=kind).click()
         saved[kind] = Path(download.value.path()).read_bytes()
     assert saved["PNG"].startswith(b"\x89PNG")
-    first = next(csv.DictReader(saved["CSV"].decode("utf-8-sig").splitlines()))
-    assert (first["table"], first["x"], first["y"], first["series"]) == ("curve", "1", "1", "'=1+1")
+    rows = csv.DictReader(saved["CSV"].decode("utf-8-sig").splitlines())
+    first = next(row for row in rows if row["table"] == "curve")
+    assert (first["x"], first["y"], first["series"]) == ("1", "1", "'=1+1")
 
     page.mouse.move(*spot(visit, "slow", 1, 0.5, 0.5))
     for typed, verdict in [
