@@ -1,6 +1,5 @@
 """What bagging and random forests share: fit models to bootstrap samples, and average them."""
 
-import inspect
 import warnings
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
@@ -10,6 +9,7 @@ import numpy as np
 
 from mllib.arrays import Array, Data, Floats, Ints, Seed
 from mllib.base import Classifier, Estimator, Regressor, clone
+from mllib.ensembles.members import reseeded, takes_weights
 from mllib.metrics import accuracy_score, r2_score
 from mllib.trees.estimators import DecisionTreeClassifier, DecisionTreeRegressor
 from mllib.trees.settings import count_or_share
@@ -34,20 +34,6 @@ def bootstrap_counts(rng: np.random.Generator, weights: Floats, size: int, B: in
     return counts
 
 
-def takes_weights(model: Any) -> bool:
-    return "sample_weight" in inspect.signature(model.fit).parameters
-
-
-def reseeded(template: Any, rng: np.random.Generator) -> Any:
-    """An unfitted copy in which every `random_state` is a fresh draw."""
-    model = clone(template)
-    names = model.get_params() if hasattr(model, "get_params") else []
-    for name in names:
-        if name.split("__")[-1] == "random_state":
-            model.set_params(**{name: int(rng.integers(2**31))})
-    return model
-
-
 @dataclass(eq=False, repr=False)
 class Averaging(Estimator):
     """Inside, every member's answer has shape (n, outputs): class shares, or one column."""
@@ -66,10 +52,12 @@ class Averaging(Estimator):
         check_choice("oob_score", self.oob_score, [True, False])
         # Separate streams keep the first samples and members the same for any n_estimators.
         sampling, fitting = map(as_rng, as_rng(self.random_state).integers(2**62, size=2).tolist())
+        vars(self).pop("n_features_in_", None)
         self.bootstrap_counts_ = self._draw_samples(sampling, weights)
         counts: Array = self.bootstrap_counts_
         member_weights = counts if self.bootstrap else counts * weights
 
+        self.n_estimators_ = len(counts)
         self._template = clone(self._member())
         self._members: list[Any] = []
         self.trees_: Tree | None = None
@@ -90,8 +78,7 @@ class Averaging(Estimator):
         """The fitted members. Trees are only taken apart when this is first read."""
         self._require_fitted()
         if self.trees_ and not self._members:
-            fitted = {k: v for k, v in vars(self).items() if k.endswith("_in_")}
-            self._members = [self._template._holding(t, **fitted) for t in self.trees_.separate()]
+            self._members = [self._template._holding(t, self) for t in self.trees_.separate()]
         return self._members
 
     @property
@@ -105,9 +92,9 @@ class Averaging(Estimator):
     def predict_each(self, X: Data) -> Floats:
         """Every member's prediction, (B, n), or its class probabilities, (B, n, classes)."""
         matrix = self._check_query(X)
-        each = np.empty((len(self.bootstrap_counts_), len(matrix), self._n_outputs))
-        for members, rows, answers in self._answers(matrix):
-            each[members, rows] = answers
+        each = np.empty((self.n_estimators_, len(matrix), self._n_outputs))
+        for members, answers in self._answers(matrix):
+            each[members] = answers
         return each if isinstance(self, Classifier) else each[..., 0]
 
     def staged_oob_predict(self, X: Data) -> Floats:
@@ -127,9 +114,9 @@ class Averaging(Estimator):
         """f(x) = (1/B) Σ_b f_b(x)."""
         matrix = self._check_query(X)
         total = np.zeros((len(matrix), self._n_outputs))
-        for _, rows, answers in self._answers(matrix):
-            total[rows] += answers.sum(axis=0)
-        return total / len(self.bootstrap_counts_)
+        for _, answers in self._answers(matrix):
+            total += answers.sum(axis=0)
+        return total / self.n_estimators_
 
     def _running_average(self, X: Data) -> Floats:
         each = self.predict_each(X)
@@ -137,13 +124,13 @@ class Averaging(Estimator):
         np.divide(each.T, np.arange(1, len(each) + 1), out=each.T)
         return each
 
-    def _answers(self, X: Floats) -> Iterator[tuple[slice, slice, Floats]]:
-        """The members' answers in blocks of shape (members, rows, outputs)."""
+    def _answers(self, X: Floats) -> Iterator[tuple[slice, Floats]]:
+        """The members' answers in blocks of shape (members, n, outputs)."""
         if self.trees_:
             yield from value_blocks(self.trees_, X)
         else:
             for b, member in enumerate(self._members):
-                yield slice(b, b + 1), slice(None), self._ask(member, X)[None]
+                yield slice(b, b + 1), self._ask(member, X)[None]
 
     def _draw_samples(self, rng: np.random.Generator, weights: Floats) -> Ints:
         B, n = check_int("n_estimators", self.n_estimators), int(np.count_nonzero(weights))
@@ -167,12 +154,18 @@ class Averaging(Estimator):
             raise ValueError(f"{member!r} takes no sample_weight, so it needs bootstrap=True.")
         return member
 
+    def _step_trees(self, members: range) -> Tree | None:
+        return self.trees_ and self.trees_.select(members)
+
+    def _surface(self, total: Floats, n_members: int) -> Floats:
+        return total / n_members
+
     def _score_out_of_bag(self, X: Floats, y: Array, weights: Floats) -> None:
         """Predict each row from the members that never saw it, and score the rows that have any."""
         out = self.bootstrap_counts_ == 0
         total = np.zeros((len(X), self._n_outputs))
-        for members, rows, answers in self._answers(X):
-            total[rows] += np.einsum("bn,bnk->nk", out[members, rows], answers)
+        for members, answers in self._answers(X):
+            total += np.einsum("bn,bnk->nk", out[members], answers)
         with np.errstate(invalid="ignore"):
             average = total / out.sum(axis=0)[:, None]
         scored = out.any(axis=0) & (weights > 0)

@@ -2,12 +2,12 @@
 
 import copy
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from mllib.arrays import Array, Bools, Data, Floats, Ints
-from mllib.base import Classifier, Regressor
+from mllib.base import Classifier, Estimator, Regressor
 from mllib.trees import pruning
 from mllib.trees.draws import FeatureDraws
 from mllib.trees.grow import Grower
@@ -106,11 +106,21 @@ class DecisionTree(TreeSettings):
             tree = pruning.prune(tree, alphas, alpha)
         return tree
 
-    def _holding(self, tree: Tree, **fitted: Any) -> Self:
-        """A fitted model with these settings, around a tree that an ensemble has grown."""
+    def _holding(self, tree: Tree, like: Estimator) -> Self:
+        """A fitted model with these settings, around a tree that the ensemble `like` has grown."""
         model = copy.copy(self)
-        vars(model).update(fitted, tree_=tree, _links={})
+        model.tree_, model._links = tree, {}
+        learnt = ["n_features_in_", "feature_names_in_"] + ["classes_"] * isinstance(
+            self, Classifier
+        )
+        vars(model).update({name: vars(like)[name] for name in learnt if name in vars(like)})
         return model
+
+    def _step_trees(self, trees: range) -> Tree:
+        return self.tree_
+
+    def _surface(self, total: Floats, n_trees: int) -> Floats:
+        return total
 
     def _pruning_measure(self) -> str:
         return "impurity"

@@ -5,7 +5,7 @@ the same lines score one split by hand or a million at once.
 """
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -46,7 +46,7 @@ def class_cost(impurity: Impurity, counts: Floats) -> Floats:
     return N * impurity(counts / N)
 
 
-def squared_cost(sums: Floats, l2: float = 0) -> Floats:
+def squared_cost(sums: Floats | tuple[Any, Any], l2: float = 0) -> Floats:
     """N·I = Σy² − S²/N for a node with sums = (N, S = Σy), less the Σy² that no split changes.
 
     A penalty λ·value² on the leaf shrinks its value to S/(N + λ), and the cost with it.

@@ -70,7 +70,7 @@ class Sorter:
         )
 
     def sort(self, ranks: Ints) -> tuple[Ints, Bools]:
-        """The order that sorts each row's runs, and whether the next sorted rank is no different."""
+        """The order that sorts each row's runs, and whether the next sorted rank is the same."""
         keys, mask = ranks.astype(self.kind), self.width - 1
         keys *= self.width
         keys += self.base

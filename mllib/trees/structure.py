@@ -16,8 +16,8 @@ UNDEFINED = -2  # and its feature and threshold, as in scikit-learn
 class Tree:
     """One tree, or all the trees of an ensemble in the same arrays.
 
-    A sample goes left where x[feature] ≤ threshold. Each tree's nodes come level by level, so a
-    single tree's root is node 0, and a right child always follows its left sibling.
+    A sample goes left where x[feature] ≤ threshold. Children come after their parent, so a single
+    tree's root is node 0, and a right child always follows its left sibling.
     """
 
     children_left: Ints

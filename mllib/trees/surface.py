@@ -4,7 +4,7 @@ Each leaf is a rectangle. Its value is added at two opposite corners of a differ
 subtracted at the other two, and running sums along both axes then fill in every rectangle at once.
 """
 
-from typing import Any
+from typing import Protocol
 
 import numpy as np
 
@@ -13,20 +13,34 @@ from mllib.trees.structure import Tree
 from mllib.validation import as_vector, check_int
 
 
-def paint(model: Any, xs: Data, ys: Data, n_trees: int | None = None) -> Floats:
+class Paintable(Protocol):
+    """A model that adds up the values of trees, and turns the total into a prediction."""
+
+    n_features_in_: int
+
+    def _require_fitted(self) -> None: ...
+    def _step_trees(self, rounds: range, /) -> Tree | None: ...
+    def _surface(self, total: Floats, n_rounds: int, /) -> Floats: ...
+
+
+def paint(model: Paintable, xs: Data, ys: Data, n_trees: int | None = None) -> Floats:
     """What a tree or an ensemble of trees predicts on a grid: shape (len(ys), len(xs), outputs).
 
     The outputs are the columns of `predict_proba`, or the one column of a regressor's `predict`.
-    With `n_trees`, the ensemble stops after that many.
+    With `n_trees`, the ensemble stops after that many trees, or rounds of boosting.
     """
-    trees = _first_trees(model, n_trees)
-    surface: Floats = paint_sum(trees, xs, ys)[0] / trees.n_trees
-    return surface
+    trees = rounds_to_paint(model, 0, n_trees)
+    return model._surface(paint_sum(trees, xs, ys)[0], trees.n_trees)
 
 
-def paint_each(model: Any, xs: Data, ys: Data, n_trees: int | None = None) -> Floats:
-    """Each of the first trees on its own: shape (n_trees, len(ys), len(xs), outputs)."""
-    return paint_sum(_first_trees(model, n_trees), xs, ys, apart=True)
+def paint_each(
+    model: Paintable, xs: Data, ys: Data, n_trees: int | None = None, start: int = 0
+) -> Floats:
+    """`n_trees` trees from `start` on, each on its own: shape (n_trees, len(ys), len(xs), outputs).
+
+    For boosting, these are what each round adds to the score F.
+    """
+    return paint_sum(rounds_to_paint(model, start, n_trees), xs, ys, apart=True)
 
 
 def paint_sum(trees: Tree, xs: Data, ys: Data, apart: bool = False) -> Floats:
@@ -59,13 +73,14 @@ def paint_sum(trees: Tree, xs: Data, ys: Data, apart: bool = False) -> Floats:
     return np.moveaxis(surface[:, :, :-1, :-1] * 2.0**-exponent, 0, -1)
 
 
-def _first_trees(model: Any, n_trees: int | None) -> Tree:
-    model._require_fitted()
-    trees = getattr(model, "tree_", None) or getattr(model, "trees_", None)
-    if not isinstance(trees, Tree):
-        raise TypeError(f"Only trees and ensembles of trees can be painted; got {model!r}.")
-    if model.n_features_in_ != 2:
-        raise ValueError(f"Painting needs 2 features, but the model has {model.n_features_in_}.")
-    if n_trees is None:
-        return trees
-    return trees.select(range(check_int("n_trees", n_trees, high=trees.n_trees)))
+def rounds_to_paint(model: Paintable, start: int, count: int | None) -> Tree:
+    if hasattr(model, "_step_trees"):
+        model._require_fitted()
+        if (d := model.n_features_in_) != 2:
+            raise ValueError(f"Painting needs 2 features, but the model has {d}.")
+        rest = getattr(model, "n_estimators_", 1)
+        rest -= check_int("start", start, 0, rest - 1)
+        count = rest if count is None else check_int("n_trees", count, high=rest)
+        if trees := model._step_trees(range(start, start + count)):
+            return trees
+    raise TypeError(f"Only trees and ensembles of trees can be painted; got {model!r}.")

@@ -47,7 +47,7 @@ class Terms(NamedTuple):
         return terms
 
     def histogram(self, cells: Ints, n_cells: int) -> Floats:
-        """The sums in each cell, (n_sums, n_cells). Each row of `cells` places every sample once."""
+        """The sums in each cell, (n_sums, n_cells). Each row of `cells` places every sample."""
         amounts = self.amounts[:, None].astype(np.float64).repeat(len(cells), axis=1)
         if self.classes is not None:
             cells, n_cells = cells + self.classes.astype(np.intp) * n_cells, self.n_sums * n_cells

@@ -9,53 +9,105 @@ from mllib.trees.segments import keep_freed_memory
 from mllib.trees.structure import Tree
 
 WALKERS = 2**15  # pairs of a tree and a row that walk together, few enough to stay in cache
+SWEPT_LEVELS = 5
 
 
-def leaf_blocks(tree: Tree, X: Floats) -> Iterator[tuple[slice, slice, Ints]]:
-    """The leaf that each row reaches in each tree, in blocks: (trees, rows, leaves)."""
-    keep_freed_memory()
-    is_leaf, roots = tree.is_leaf, tree.roots
-    # A leaf leads back to itself, so a walker that has arrived can wait there.
-    left = np.where(is_leaf, np.arange(tree.node_count), tree.children_left)
-    threshold = np.where(is_leaf, np.inf, tree.threshold)
-    feature = np.maximum(tree.feature, 0).astype(np.intp)
-    deepest = tree.max_depth
-    usual = int(np.average(tree.depth[is_leaf], weights=tree.n_node_samples[is_leaf]) + 1)
+class Walk:
+    """The rows X, ready to be sent down any of the trees."""
 
-    def walk(node: Ints, offset: Ints, values: Floats, depth: int, steps: int) -> Ints:
-        for _ in range(min(steps, deepest - depth)):
-            cells = feature.take(node, mode="clip")
-            cells += offset
-            goes_right = values.take(cells, mode="clip") > threshold.take(node, mode="clip")
-            node = left.take(node, mode="clip")
+    def __init__(self, tree: Tree, X: Floats) -> None:
+        keep_freed_memory()
+        self.X, self.roots, self.is_leaf = np.ascontiguousarray(X), tree.roots, tree.is_leaf
+        # A leaf leads back to itself, so a row that has arrived can wait there.
+        self.left = np.where(self.is_leaf, np.arange(tree.node_count), tree.children_left)
+        self.threshold = np.where(self.is_leaf, np.inf, tree.threshold)
+        self.feature = np.maximum(tree.feature, 0).astype(np.intp)
+        self.deepest = tree.max_depth
+        sizes = tree.n_node_samples * 1.0
+        self.usual_depth = round(sizes[~self.is_leaf].sum() / sizes[self.roots].sum() + 0.4)
+        self.swept = 0
+        if len(X) >= 256 and len(self.roots) >= 4 * X.shape[1] and self.deepest:
+            self._prepare_sweep()
+
+    def leaves(self, trees: slice) -> Ints:
+        """The leaf that each row reaches in each of these trees, of shape (trees, n)."""
+        (n, d), parts = self.X.shape, []
+        for first in range(0, n, WALKERS):
+            rows = slice(first, min(first + WALKERS, n))
+            if self.swept:
+                node = self._sweep(trees, rows)
+            else:
+                node = self.roots[trees, None].repeat(rows.stop - first, axis=1)
+            if self.swept < self.deepest:
+                offsets = np.tile(np.arange(first * d, rows.stop * d, d), len(node))
+                steps = max(self.usual_depth - self.swept, 0)
+                node = self._walk(node.ravel(), offsets, self.swept, steps).reshape(node.shape)
+            parts.append(node)
+        return parts[0] if len(parts) == 1 else np.hstack(parts)
+
+    def _walk(self, node: Ints, offsets: Ints, depth: int, steps: int) -> Ints:
+        """Take some steps down, then go on with only the rows that have not reached a leaf."""
+        for _ in range(min(steps, self.deepest - depth)):
+            cells = self.feature.take(node, mode="clip")
+            cells += offsets
+            goes_right = self.X.take(cells, mode="clip") > self.threshold.take(node, mode="clip")
+            node = self.left.take(node, mode="clip")
             node += goes_right
-        if depth + steps < deepest and len(on := np.flatnonzero(~is_leaf.take(node))):
-            node[on] = walk(node[on], offset[on], values, depth + steps, 2 + depth // 4)
+        depth += steps
+        if depth < self.deepest:
+            (on,) = (~self.is_leaf.take(node, mode="clip")).nonzero()
+            if len(on):
+                node[on] = self._walk(node.take(on), offsets.take(on), depth, 1 + depth // 6)
         return node
 
-    n_rows = min(len(X), WALKERS // min(len(roots), 8))
-    n_trees = WALKERS // n_rows
-    for first_row in range(0, len(X), n_rows):
-        rows = slice(first_row, first_row + n_rows)
-        values = X[rows].ravel()
-        offsets = np.tile(np.arange(0, len(values), X.shape[1]), min(n_trees, len(roots)))
-        for first_tree in range(0, len(roots), n_trees):
-            trees = slice(first_tree, first_tree + n_trees)
-            node = roots[trees].repeat(len(X[rows]))
-            leaves = walk(node, offsets[: len(node)], values, 0, usual)
-            yield trees, rows, leaves.reshape(-1, len(X[rows]))
+    def _prepare_sweep(self) -> None:
+        """Lay out the top of each tree in full, and reduce its questions to small integers."""
+        self.swept = min(self.deepest, SWEPT_LEVELS)
+        levels = [self.roots[None]]
+        for _ in range(self.swept):
+            above = levels[-1]
+            levels.append(np.vstack([self.left[above], self.left[above] + ~self.is_leaf[above]]))
+        self.exits = levels.pop().T.copy()
+        asked = np.vstack(levels)
+        self.asks, thresholds = self.feature[asked], self.threshold[asked]
+        self.cuts = np.empty(asked.shape, dtype=np.int16 if asked.size < 2**15 else np.int32)
+        self.bins = np.empty(self.X.shape[::-1], dtype=self.cuts.dtype)
+        for j in np.unique(self.asks):
+            edges, self.cuts[self.asks == j] = np.unique(
+                thresholds[self.asks == j], return_inverse=True
+            )
+            self.bins[j] = edges.searchsorted(self.X[:, j])
+
+    def _sweep(self, trees: slice, rows: slice) -> Ints:
+        """Where the rows stand below the top levels.
+
+        Near the root it is cheaper to put every question to every row, a whole column at a time,
+        than to look up each row's own question. The answers then pick an exit, from the bottom up.
+        """
+        bins = self.bins[:, rows].take(self.asks[:, trees], axis=0, mode="clip")
+        goes_right = (bins > self.cuts[:, trees, None]).view(np.uint8)
+        way: Ints = np.arange(2**self.swept, dtype=np.uint8)[:, None, None]
+        while half := len(way) // 2:
+            left, right = way[:half], way[half:]
+            way = goes_right[half - 1 : 2 * half - 1]
+            way *= right - left
+            way += left
+        exits = self.exits[trees]
+        places = way[0].astype(np.intp)
+        places += np.arange(0, exits.size, exits.shape[1])[:, None]
+        nodes: Ints = exits.take(places, mode="clip")
+        return nodes
 
 
 def find_leaves(tree: Tree, X: Floats) -> Ints:
     """The leaf that each row reaches in each tree, of shape (trees, n)."""
-    found = np.empty((tree.n_trees, len(X)), dtype=np.intp)
-    for trees, rows, leaves in leaf_blocks(tree, X):
-        found[trees, rows] = leaves
-    return found
+    return Walk(tree, X).leaves(slice(None))
 
 
-def value_blocks(tree: Tree, X: Floats) -> Iterator[tuple[slice, slice, Floats]]:
-    """What each tree says of each row, in blocks of shape (trees, rows, outputs)."""
-    value = np.ascontiguousarray(tree.value)
-    for trees, rows, leaves in leaf_blocks(tree, X):
-        yield trees, rows, value.take(leaves, axis=0, mode="clip")
+def value_blocks(tree: Tree, X: Floats, group: int = 1) -> Iterator[tuple[slice, Floats]]:
+    """What the trees say of each row, in blocks of whole groups: (trees, n, outputs)."""
+    walk, value = Walk(tree, X), np.ascontiguousarray(tree.value)
+    step = group * max(WALKERS // (group * len(X)), 1)
+    for first in range(0, len(walk.roots), step):
+        trees = slice(first, first + step)
+        yield trees, value.take(walk.leaves(trees), axis=0, mode="clip")

@@ -1,0 +1,44 @@
+"""Make the members of an ensemble from any model that a user passes in."""
+
+import inspect
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mllib.base import Classifier, Estimator, Regressor, clone
+
+
+@dataclass(eq=False, repr=False)
+class MetaEstimator(Estimator):
+    """A model made of copies of another, which is its first parameter."""
+
+    estimator: Any = None
+
+
+def checked_member(estimator: Any, default: Any) -> Any:
+    """`estimator` if it can do the job of `default`, which stands in for None."""
+    if estimator is None:
+        return default
+    if isinstance(estimator, type) or not all(hasattr(estimator, m) for m in ("fit", "predict")):
+        raise ValueError(f"estimator must be a model with fit and predict; got {estimator!r}.")
+    wanted, other = (
+        (Classifier, Regressor) if isinstance(default, Classifier) else (Regressor, Classifier)
+    )
+    if isinstance(estimator, other):
+        raise ValueError(f"estimator must be a {wanted.__name__.lower()}; got {estimator!r}.")
+    return estimator
+
+
+def takes_weights(model: Any) -> bool:
+    return "sample_weight" in inspect.signature(model.fit).parameters
+
+
+def reseeded(template: Any, rng: np.random.Generator) -> Any:
+    """An unfitted copy in which every `random_state` is a fresh draw."""
+    model = clone(template)
+    names = model.get_params() if hasattr(model, "get_params") else []
+    for name in names:
+        if name.split("__")[-1] == "random_state":
+            model.set_params(**{name: int(rng.integers(2**31))})
+    return model
