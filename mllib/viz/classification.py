@@ -1,0 +1,91 @@
+"""Pictures of a straight boundary between classes, and of the scores behind it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from mllib.arrays import Data, Floats
+from mllib.datasets import Dataset
+from mllib.linear.families import sigmoid
+from mllib.studies.classification import Race, log_loss, logit
+from mllib.viz.contours import contours
+from mllib.viz.frames import Rows, curves, stack
+from mllib.viz.images import on_grid
+from mllib.viz.marks import points
+from mllib.viz.panels import Axis, Layer, Panel
+from mllib.viz.plane import shading
+from mllib.viz.regression import path_rows
+from mllib.viz.theme import GREEN, PURPLE
+
+LOGITS = (-8, 8)
+RUNNERS = {"Gradient descent": PURPLE, "Newton": GREEN}
+GAPS = (1e-6, 1)
+
+
+def boundary_rows(thetas: Mapping[str, Data], data: Dataset) -> Rows:
+    """Rows for `lines`: where each θᵀx is 0. A θ with no slopes has no boundary."""
+    parts, reach = [], 3 * np.abs(data.bounds).max()
+    for name, (intercept, across, up) in thetas.items():
+        length = np.hypot(across, up) or np.nan
+        facing = np.array([across, up]) / length
+        foot, along = -intercept / length * facing, np.array([-facing[1], facing[0]])
+        x, y = (foot + np.outer([-reach, reach], along)).T
+        parts.append({"x": x, "y": y, "series": name})
+    return stack(*parts)
+
+
+def sigmoid_shading(theta: Floats, data: Dataset) -> Rows:
+    p = sigmoid(on_grid(lambda X: logit(theta, X), data.bounds, 80))
+    return shading(np.stack([1 - p, p], axis=-1), data)
+
+
+def side_shading(theta: Floats, data: Dataset) -> Rows:
+    """Two flat colours, for a model that has no degrees of belief."""
+    side = 0.25 * np.sign(on_grid(lambda X: logit(theta, X), data.bounds, 150))
+    return shading(np.stack([0.5 - side, 0.5 + side], axis=-1), data)
+
+
+def logit_panel(*layers: Layer, data: str, y: Axis, title: str) -> Panel:
+    return Panel(
+        *layers,
+        points(data, size=34),
+        x=Axis("Score, z", (LOGITS[0] - 0.4, LOGITS[1] + 0.4), ticks=[-8, -4, 0, 4, 8]),
+        y=y,
+        title=title,
+        aspect=0.85,
+        heights=(190, 310),
+    )
+
+
+def logit_entries(z: Floats, y: Data) -> dict[str, Any]:
+    """Each point against the sigmoid, and on its loss curve. Far scores are drawn at the edge."""
+    every, z = np.linspace(*LOGITS, 81), z.clip(*LOGITS)
+    return {
+        "sigmoid": curves(every, {"σ(z)": sigmoid(every)}),
+        "labels": {"x": z, "y": y, "label": y},
+        "misses": {"x": z, "x2": z, "y": y, "y2": sigmoid(z)},
+        "losses": curves(every, {f"If y = {k}": log_loss(every, k) for k in (0, 1)}),
+        "paid": {"x": z, "y": log_loss(z, y), "label": y},
+    }
+
+
+def race_entries(race: Race, step: int) -> dict[str, Any]:
+    runners = dict(zip(RUNNERS, (race.descent, race.newton), strict=True))
+    paths, by_step, by_work, now_step, now_work = {}, {}, {}, {}, {}
+    for name, runner in runners.items():
+        gap = runner.gap[: np.count_nonzero(runner.gap > GAPS[0]) + 1].clip(*GAPS)
+        t, now = np.arange(len(gap)), slice(step + 1)
+        paths[name] = runner.weights[now].round(3)
+        by_step[name] = np.column_stack([t, gap])
+        by_work[name] = np.column_stack([t * runner.work / race.descent.work, gap])
+        now_step[name], now_work[name] = by_step[name][now][-1], by_work[name][now][-1]
+    levels = np.linspace(0.1, 0.7, 7) ** 2
+    return {
+        "rings": contours(race.offsets, race.offsets, race.surface, levels),
+        "paths": path_rows(paths),
+        "by_step": path_rows(by_step),
+        "by_work": path_rows(by_work),
+        "now_step": path_rows(now_step),
+        "now_work": path_rows(now_work),
+    }

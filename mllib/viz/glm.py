@@ -1,0 +1,129 @@
+"""One feature's journey through a generalised linear model: score, mean and distribution."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from mllib.arrays import Data, Floats
+from mllib.studies.glm import Distribution, Sample, scores
+from mllib.viz.frames import Rows, curves, stack
+from mllib.viz.gestures import Gesture
+from mllib.viz.marks import band, boxes, class_key, lines, points
+from mllib.viz.panels import Axis, Key, Layer, Panel
+from mllib.viz.theme import BLUE, COLOURS, INK, PURPLE
+
+INPUT = Axis("Input, x", (-2.1, 2.1), ticks=[-2, -1, 0, 1, 2])
+HEIGHTS = {
+    "gaussian": Axis("Number, y", (-5, 6)),
+    "bernoulli": Axis("Label y, and its probability", (-0.06, 1.06)),
+    "poisson": Axis("Count, y", (-0.8, 20)),
+    "categorical": Axis("Probability of each class", (-0.06, 1.16)),
+}
+OUTCOMES = {
+    "gaussian": Axis("Number, y", (-6, 6)),
+    "bernoulli": Axis("Label, y", (-0.7, 1.7)),
+    "poisson": Axis("Count, y", (-0.8, 22.8)),
+    "categorical": Axis("Class, y", (-0.7, 2.7)),
+}
+CLASSES = ("class 0", "class 1", "class 2")
+_GRID = np.linspace(*INPUT.domain, 85)  # type: ignore[call-overload]
+
+
+def model_lines(data: str, **style: Any) -> Layer:
+    """One dark curve, or a curve for each class. The frame entry `<data>_key` explains them."""
+    colours = dict(zip(CLASSES, COLOURS, strict=False)) | {"Model": INK}
+    layer = lines(data, colours, **style)
+    return Layer(layer.charts, [f"{data}_key"], layer.probed)
+
+
+def score_panel(*layers: Layer, title: str, gestures: Sequence[Gesture] = ()) -> Panel:
+    y = Axis("Score, η", (-5, 5), room=44)
+    return Panel(
+        *layers, model_lines("eta"), x=INPUT, y=y, title=title, aspect=0.9, gestures=gestures
+    )
+
+
+def mean_panel(*layers: Layer, title: str, gestures: Sequence[Gesture] = ()) -> Panel:
+    y = Axis(name="height", room=46)
+    return Panel(
+        points(size=30),
+        *layers,
+        model_lines("mean"),
+        x=INPUT,
+        y=y,
+        title=title,
+        aspect=1.3,
+        gestures=gestures,
+    )
+
+
+def distribution_panel(*layers: Layer, title: str) -> Panel:
+    bars = boxes("bars", dict(zip(CLASSES, COLOURS, strict=False)) | {"p(y)": PURPLE}, opacity=0.7)
+    return Panel(
+        Layer([*bars.charts, *band("bell", {"p(y)": PURPLE}, opacity=0.7).charts], ["chance_key"]),
+        *layers,
+        x=Axis(name="outcomes", format="d"),
+        y=Axis(name="chance", room=46),
+        title=title,
+        aspect=1,
+    )
+
+
+def model_entries(sample: Sample, theta: Floats, **columns: Data) -> dict[str, Any]:
+    """Entries for a `score_panel` and a `mean_panel`. Classes are rows of marks along the top."""
+    eta, several = scores(theta, _GRID), len(theta) > 1
+    names = CLASSES if several else ["Model"]
+    height, label = (1.12 - 0.04 * sample.y, sample.y) if several else (sample.y, 0)
+    return {
+        "eta": curves(_GRID, dict(zip(names, eta.T, strict=True))),
+        "mean": curves(_GRID, dict(zip(names, sample.family.mean(eta).T, strict=True))),
+        "eta_key": _line_keys("η", several),
+        "mean_key": _line_keys("Mean, h", several),
+        "points": {"x": sample.x, "y": height, "label": label, **columns},
+        "classes": class_key(CLASSES) if several else [Key("Data", BLUE, "circle")],
+        "height": HEIGHTS[sample.name],
+    }
+
+
+def _line_keys(label: str, several: bool) -> list[Key]:
+    if several:
+        return [Key(name, colour) for name, colour in zip(CLASSES, COLOURS, strict=False)]
+    return [Key(label, INK)]
+
+
+def distribution_entries(name: str, shape: Distribution, tallest: float) -> dict[str, Any]:
+    y, p = shape.y, shape.density
+    tips = [f"p({outcome:g}) = {chance:.3f}" for outcome, chance in zip(y, p, strict=True)]
+    series = CLASSES if name == "categorical" else "p(y)"
+    bars: Rows = {"x": y - 0.4, "x2": y + 0.4, "y": 0, "y2": p, "series": series, "tip": tips}
+    return {
+        **({"bell": {"x": y, "y": p, "y2": 0}} if name == "gaussian" else {"bars": bars}),
+        "outcomes": OUTCOMES[name],
+        "chance": Axis("Density" if name == "gaussian" else "Probability", (0, tallest)),
+        "chance_key": [] if name == "categorical" else [Key("p(y)", PURPLE, "square")],
+    }
+
+
+def score_rows(theta: Floats) -> Rows:
+    """Rows for `lines`: a straight line for each row of θ, all in one series."""
+    ends = _GRID[[0, -1]]
+    return stack(
+        *(
+            {"x": ends, "y": eta, "series": "Next", "group": k}
+            for k, eta in enumerate(scores(theta, ends).T)
+        )
+    )
+
+
+def family_table(lit: str) -> Rows:
+    """Rows for a `Listing`, with one family highlighted."""
+    return {
+        "Family": [name.title() for name in OUTCOMES],
+        "b(y)": ["exp(−y²/2) / √(2π)", "1", "1 / y!", "1"],
+        "T(y)": ["y", "y", "y", "1 for y's class, 0 for the rest"],
+        "a(η)": ["η²/2", "log(1 + exp η)", "exp η", "log Σₖ exp ηₖ"],
+        "Mean, h = a′": ["η", "sigmoid(η)", "exp η", "softmax(η)"],
+        "Variance, a″": ["1", "h(1 − h)", "h", "hₖ(1 − hₖ)"],
+        "lit": [name == lit for name in OUTCOMES],
+    }

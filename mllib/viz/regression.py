@@ -1,0 +1,179 @@
+"""Pictures of a line through points, and of the bowl that its cost makes."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from mllib.arrays import Array, Data, Floats
+from mllib.datasets import Dataset
+from mllib.studies.regression import Bowl, hypothesis
+from mllib.viz.contours import contour_lines
+from mllib.viz.frames import Rows, curves, stack
+from mllib.viz.gestures import Drag, Gesture
+from mllib.viz.images import on_grid, picture, signed_pixels
+from mllib.viz.marks import dots, image, lines, rule
+from mllib.viz.panels import Axis, Key, Layer, Panel
+from mllib.viz.theme import BLUE, GREEN, INK, TRAINING, VALIDATION
+
+X_RANGE, Y_RANGE = (-4, 6), (-3, 5.5)
+INTERCEPTS, SLOPES = (-2, 4), (-1.5, 2.5)
+ERRORS = {"Training": TRAINING, "Validation": VALIDATION}
+ERROR_RANGE = (0.01, 3)
+
+
+def data_panel(*layers: Layer, title: str, gestures: Sequence[Gesture] = (), tall: int) -> Panel:
+    """Points over further layers, on equal axes so that a square looks square."""
+    return Panel(
+        *layers,
+        dots("points", {"Data": BLUE}, size=70),
+        x=Axis("Input, x", X_RANGE),
+        y=Axis("Output, y", Y_RANGE, room=44),
+        title=title,
+        aspect=np.ptp(X_RANGE) / np.ptp(Y_RANGE),
+        exact=True,
+        heights=(190, tall),
+        gestures=gestures,
+    )
+
+
+def bowl_layers() -> list[Layer]:
+    return [
+        image("depth", Key("Lower cost", BLUE, "ramp"), smooth=True),
+        contour_lines("rings", "Equal cost"),
+        dots("bottom", {"Lowest": GREEN}, shape="cross", size=150),
+    ]
+
+
+def bowl_panel(*layers: Layer, title: str, drag: Drag, tall: int) -> Panel:
+    """Every line as a point. The axes are equal, so that a gradient crosses a contour squarely."""
+    return Panel(
+        *bowl_layers(),
+        *layers,
+        x=Axis("Intercept, θ₀", INTERCEPTS),
+        y=Axis("Slope, θ₁", SLOPES, room=48),
+        title=title,
+        aspect=np.ptp(INTERCEPTS) / np.ptp(SLOPES),
+        exact=True,
+        heights=(170, tall),
+        gestures=[drag],
+    )
+
+
+def error_panel(name: str, x: Axis, title: str, control: str, *layers: Layer) -> Panel:
+    """The entry `name` holds the two error curves, and `name_now` the setting in use."""
+    return Panel(
+        *layers,
+        rule(f"{name}_now", "x", "This setting"),
+        lines(name, ERRORS, dots=True, pin=True),
+        x=x,
+        y=Axis("Mean squared error", ERROR_RANGE, log=True, ticks=[0.01, 0.03, 0.1, 0.3, 1, 3]),
+        title=title,
+        aspect=0.95,
+        gestures=[Drag({control: "px"})],
+    )
+
+
+def error_runs(errors: Floats) -> dict[str, Floats]:
+    """(..., 2) as two named series, with any error that is off the axis drawn at its edge."""
+    return dict(zip(ERRORS, np.moveaxis(errors.clip(*ERROR_RANGE), -1, 0), strict=True))
+
+
+def sine_panel(*layers: Layer, title: str, gestures: Sequence[Gesture] = ()) -> Panel:
+    return Panel(
+        lines("truth", {"True function": INK}, dashed=["True function"], strokeWidth=1.2),
+        *layers,
+        x=Axis("Input, x", (0, 1)),
+        y=Axis("Output, y", (-2.2, 2.2), room=44),
+        title=title,
+        aspect=1.6,
+        gestures=gestures,
+    )
+
+
+def sample_rows(data: Dataset, **columns: Data) -> Rows:
+    return {"x": data.X[:, 0], "y": data.y, **columns}
+
+
+def line_rows(thetas: Mapping[str, Data], ends: Sequence[float] = X_RANGE) -> Rows:
+    """Rows for `lines`: a straight line for each named (intercept, slope)."""
+    x = np.array(ends, dtype=float)
+    return curves(x, {name: hypothesis(theta, x) for name, theta in thetas.items()})
+
+
+def residual_rows(theta: Data, data: Dataset) -> Rows:
+    """Rows for `segments`, from each point to the line."""
+    x = data.X[:, 0]
+    return {"x": x, "x2": x, "y": data.y, "y2": hypothesis(theta, x)}
+
+
+def square_rows(theta: Data, data: Dataset) -> Rows:
+    """Rows for `boxes`: a square on each residual, on the side that the line leaves clear."""
+    sides = residual_rows(theta, data)
+    r = sides["y2"] - sides["y"]
+    tips = [f"Residual {value:.2f}, area {value**2:.2f}" for value in r]
+    return {**sides, "x2": sides["x"] + np.copysign(1, theta[1]) * r, "tip": tips}
+
+
+def bowl_entries(bowl: Bowl, centred: bool = False) -> dict[str, Rows]:
+    """J is quadratic, so its contours are exact ellipses. They are evenly spaced in distance."""
+    centre = np.zeros(2) if centred else bowl.best
+    angle = np.linspace(0, 2 * np.pi, 61)
+    stretch = np.sqrt(bowl.curvatures[-1] / bowl.curvatures)
+    ring = bowl.directions * stretch @ [np.cos(angle), np.sin(angle)]
+    radii = np.array([0.12, 0.3, 0.55, 0.85, 1.2, 1.6, 2.05, 2.55, 3.1])
+    x, y = (centre[:, None, None] + ring[:, None] * radii[:, None]).round(3)
+    strokes = {"x": x[:, :-1], "y": y[:, :-1], "x2": x[:, 1:], "y2": y[:, 1:]}
+    bounds = [(-3, 3), (-3, 3)] if centred else [INTERCEPTS, SLOPES]
+    radius = on_grid(lambda t: np.hypot(*((t - centre) @ bowl.directions / stretch).T), bounds, 48)
+    return {
+        "depth": picture(signed_pixels(-np.exp(-radius), strength=0.35), bounds),
+        "rings": {name: column.ravel() for name, column in strokes.items()},
+        "bottom": {"x": centre[0], "y": centre[1]},
+    }
+
+
+def path_rows(paths: Mapping[str, Floats]) -> dict[str, Array]:
+    """Rows for `lines` or `dots`, from named arrays of (x, y). A canvas cannot draw very far."""
+    near = {name: np.atleast_2d(path).clip(-1e4, 1e4) for name, path in paths.items()}
+    return stack(*({"x": p[:, 0], "y": p[:, 1], "series": name} for name, p in near.items()))
+
+
+def bell_rows(theta: Data, density: Floats, residuals: Floats) -> Rows:
+    """Rows for `lines`: the noise's density, stood on its side at three places along the line."""
+    width = np.where(density > 0.01 * density.max(), 0.9 * density / density.max(), np.nan)
+    return stack(
+        *(
+            {"x": x + width, "y": hypothesis(theta, x) + residuals, "group": x}
+            for x in np.array([-3.0, 1.0, 4.8])
+        )
+    )
+
+
+def working(X: Floats, y: Floats, theta: Floats, singular: bool) -> dict[str, Any]:
+    """Rows for a code `Listing`: the normal equation, filled in."""
+
+    def side_by_side(name: str, values: Floats, label: str, vector: Floats) -> list[str]:
+        width = 7 * values.shape[1] + 4
+        rows = ["│" + "".join(f"{v:7.2f}" for v in row) + " │" for row in values + 0.0]
+        pairs = [f"{row:<{width}}│{v:7.2f} │" for row, v in zip(rows, vector, strict=True)]
+        return [f"{name:<{width}}{label}", *pairs]
+
+    answer = ", ".join(f"{value:.2f}" for value in theta)
+    text = [
+        *side_by_side("X", X, "y", y),
+        " ",
+        *side_by_side("XᵀX", X.T @ X, "Xᵀy", X.T @ y),
+        " ",
+        f"θ = {'X⁺y' if singular else '(XᵀX)⁻¹Xᵀy'} = ({answer})",
+    ]
+    return {"text": text, "lit": np.arange(len(text)) == len(text) - 1}
+
+
+def signed(value: float) -> str:
+    """A later term of a sum, such as "− 0.25"."""
+    return f"{'−' if round(value, 2) < 0 else '+'} {abs(value):.2f}"
+
+
+def equation(theta: Data) -> str:
+    return f"h(x) = {theta[0]:z.2f} {signed(theta[1])}x".replace("-", "−")

@@ -1,0 +1,817 @@
+import marimo
+
+__generated_with = "0.26.1"
+app = marimo.App(width="medium", app_title="Linear classifiers")
+
+with app.setup:
+    import marimo as mo
+    import numpy as np
+
+    from mllib import GLM, LogisticRegression, viz
+    from mllib.lesson import (
+        DataPicker,
+        Page,
+        Presets,
+        choice_question,
+        derivation,
+        misconception,
+        number_question,
+        steps,
+    )
+    from mllib.linear.families import sigmoid, softmax
+    from mllib.linear.newton import newton_step
+    from mllib.linear.objective import Objective
+    from mllib.linear.perceptron import perceptron_pass
+    from mllib.studies import classification
+    from mllib.viz import Axis, Frame, Panel
+    from mllib.viz import classification as draw
+    from mllib.viz.contours import contour_lines
+
+    LONG_RUN = [*range(10), *range(10, 100, 5), *range(100, 501, 25)]
+    LOSSES = {"0–1": viz.INK, "Logistic": viz.BLUE, "Hinge": viz.GREEN, "Exponential": viz.ORANGE}
+
+
+@app.cell
+def heading():
+    page = Page(
+        "classification",
+        "Where should the line between two classes go, and how sure should we be? Drag it, then press play.",
+    )
+    page
+    return (page,)
+
+
+@app.cell
+def opening_figure(page):
+    step = page.slider("step", "Steps of descent", range(61), 0, fps=8)
+    angle = page.slider("angle", "Your line's angle", range(-180, 181, 2), 100, show="{}°")
+    offset = page.slider("offset", "Its offset", steps(-5, 5, 0.1), 1)
+    steepness = page.slider("steepness", "Its steepness", steps(0.1, 3, 0.1), 0.8)
+    spread = page.slider("spread", "Spread of the classes", steps(1, 3, 0.1), 2)
+    seed = page.slider("seed", "Sample (seed)", range(20), 0)
+    edits = page.points("edits", resets=["seed"])
+    _along = "px * cos(control.angle * PI / 180) + py * sin(control.angle * PI / 180)"
+    opening = page.figure(
+        "opening",
+        [
+            viz.plane(
+                viz.image("surface", viz.SHADING),
+                viz.lines("lines", {"Yours": viz.GREY, "z = 0": viz.INK}, dashed=["Yours"]),
+                viz.points(),
+                title="Drag the line to slide, elsewhere to turn",
+                gestures=[
+                    viz.Edit("edits"),
+                    viz.Drag(
+                        {"offset": _along, "step": "0"}, f"abs({_along} - control.offset) < 0.7"
+                    ),
+                    viz.Drag({"angle": "atan2(py, px) * 180 / PI", "step": "0"}, f"{_along} > 0"),
+                    viz.Drag({"angle": "atan2(-py, -px) * 180 / PI", "step": "0"}),
+                ],
+                heights=(220, 310),
+            ),
+            draw.logit_panel(
+                viz.segments("misses", {"Miss, h − y": viz.FAINT}),
+                viz.lines("sigmoid", {"σ(z)": viz.INK}),
+                data="labels",
+                y=Axis("Probability of class 1", (-0.04, 1.04), room=46),
+                title="From score to probability",
+            ),
+            draw.logit_panel(
+                viz.lines(
+                    "losses", {"If y = 0": viz.BLUE, "If y = 1": viz.ORANGE}, strokeWidth=1.3
+                ),
+                data="paid",
+                y=Axis("Loss", (-0.3, 8.3), room=40),
+                title="What each point pays",
+            ),
+        ],
+        controls=[step, angle, offset, steepness],
+        more=[spread, seed, edits],
+        description="A movable line between two classes, with each point's score turned into a probability and then into a loss.",
+        source=[classification.logit, classification.log_loss, sigmoid, Objective.gradient],
+        sklearn="""
+            import numpy as np
+            from sklearn.linear_model import LogisticRegression
+
+            LogisticRegression(C=np.inf).fit(X, y).predict_proba(X)
+        """,
+    )
+    opening
+    return angle, edits, offset, opening, seed, spread, steepness, step
+
+
+@app.cell
+def opening_draw(angle, edits, offset, opening, seed, spread, steepness, step):
+    @opening.live
+    def _():
+        X, y = sample = classification.two_groups(50, spread.value, seed.value, edits.value)
+        yours = classification.drawn_line(angle.value, offset.value, steepness.value)
+        path, t = classification.descend(sample, yours, alpha=0.3, steps=60), step.value
+
+        z = classification.logit(path.theta[t], X)
+        right = f"gets **{((z > 0) == y).sum()} of {len(y)}** right, at a cost of **J = {path.cost[t]:.3f}**"
+        return Frame(
+            f"At step {t} the line {right}; yours cost {path.cost[0]:.3f}. The larger a point is drawn, the worse it is missed and the harder it pulls."
+            if t
+            else f"Your line {right}. The larger a point is drawn, the worse it is missed. Starting from here, 60 steps of descent reach J = {path.cost[-1]:.3f}.",
+            surface=draw.sigmoid_shading(path.theta[t], sample),
+            lines=draw.boundary_rows({"Yours": yours, "z = 0": path.theta[t]}, sample),
+            **viz.scatter(sample, size=30 + 130 * abs(sigmoid(z) - y)),
+            **draw.logit_entries(z, y),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def idea_text():
+    mo.md(r"""
+    Now the output $y$ is a **class**, 0 or 1: spam or not, ill or well. We still give each point a linear
+    **score**, $z = \theta^\top x = \theta_0 + \theta_1x_1 + \theta_2x_2$. It is zero on a straight line, the **decision
+    boundary**, and grows as we move away on class 1's side. **Logistic regression** turns it into a probability.
+
+    - **Hypothesis.** $h(x) = \sigma(z) = 1/(1 + e^{-z})$, the chance that $y = 1$. The S-shaped
+      **sigmoid** $\sigma$ squeezes any score to between 0 and 1. The score is also called the **logit**, or log-odds.
+    - **Loss.** Treat each label as the toss of a biased coin, a **Bernoulli** trial. The chance of what we saw
+      is $h$ if $y = 1$, and $1 - h$ if not. The **likelihood** is the product of those chances, so we charge
+      each point minus the logarithm of its own. Being sure and wrong is very expensive.
+    - **Optimiser.** Gradient descent on the mean loss $J$, with step size $\alpha$. The update is
+      the LMS rule of linear regression, symbol for symbol. Only $h$ has changed.
+
+    $$
+    \begin{gathered}
+    \text{loss} = -y\log h - (1 - y)\log(1 - h) \\
+    \theta \leftarrow \theta - \alpha \cdot \tfrac1n \textstyle\sum_i \big(h(x_i) - y_i\big)\,x_i
+    \end{gathered}
+    $$
+
+    ## Learning only from mistakes
+
+    The **perceptron** is older and blunter. It says class 1 whenever $z > 0$, and visits the points one by
+    one. If it is right, it does nothing. If it is wrong, it adds the point to $\theta$ for class 1, or
+    subtracts it for class 0. That is the same update again, with $h$ forced to be 0 or 1.
+
+    Data is **separable** if some line gets every point right. The perceptron is then certain to stop, at the
+    first such line that it meets. Otherwise it never stops. Either way it gives no probability, only a side.
+    """)
+
+
+@app.cell
+def perceptron_figure(page):
+    mistake = page.slider("mistake", "Mistakes made", range(101), 3, fps=3)
+    taught = DataPicker(
+        page,
+        "taught",
+        shape="diagonal",
+        shapes=["diagonal", "wave", "moons", "quadrants"],
+        n=30,
+        noise=0,
+        sizes=[10, 20, 30, 50, 80],
+    )
+    _labels = {
+        "Clean": {"taught_shape": "diagonal", "taught_noise": 0, "mistake": 0},
+        "10% flipped": {"taught_shape": "diagonal", "taught_noise": 0.1, "mistake": 0},
+    }
+    perceptron = page.figure(
+        "perceptron",
+        [
+            viz.plane(
+                viz.image("surface"),
+                viz.lines("lines", {"Before": viz.GREY, "Now": viz.INK}, dashed=["Before"]),
+                viz.points(size=55),
+                viz.dots("next", {"Next mistake": viz.INK}, shape="ring", size=300),
+                title="The boundary: points can be dragged",
+                gestures=[taught.gesture],
+                heights=(220, 300),
+            ),
+            Panel(
+                viz.lines("wrong", {"Points wrong": viz.PURPLE}, strokeWidth=1.6),
+                viz.dots("now", {"Now": viz.INK}, size=100, clip=False),
+                x=Axis("Mistakes made", (0, 100), format="d", name="made"),
+                y=Axis("Share of points wrong", (0, 1), format=".0%"),
+                title="A correction can make things worse",
+                aspect=1.6,
+                gestures=[viz.Drag({"mistake": "px"})],
+            ),
+        ],
+        controls=[mistake, Presets("Labels", _labels)],
+        more=[taught.controls],
+        description="The perceptron's boundary jumps after each mistake, beside the share of points that it gets wrong.",
+        source=[perceptron_pass, classification.correct_mistakes],
+        sklearn="""
+            from sklearn.linear_model import Perceptron
+
+            Perceptron(tol=None, max_iter=100).fit(X, y)
+        """,
+    )
+    perceptron
+    return mistake, perceptron, taught
+
+
+@app.cell
+def perceptron_draw(mistake, perceptron, taught):
+    @perceptron.live
+    def _():
+        X, y = sample = classification.centred(taught.dataset)
+        run = classification.correct_mistakes(sample, 100)
+
+        t, shown = min(mistake.value, len(run.theta) - 1), taught.dataset
+        if run.stopped:
+            verdict = f"These points are separable, and it **stops after mistake {run.mistakes}**."
+        elif classification.is_separable(sample):
+            verdict = f"These points are only just separable. It **will stop**, but has not after {run.mistakes:,} mistakes."
+        else:
+            verdict = f"No line separates these points, so it **never stops**: {classification.PASSES} passes through them bring {run.mistakes:,} mistakes."
+        before, now = classification.in_own_units(run.theta[[max(t - 1, 0), t]], shown)
+        upcoming = shown.X[run.row[t : t + 1]]
+        return Frame(
+            f"After mistake {t} the perceptron gets **{run.wrong[t]} of {len(y)}** wrong. {verdict}"
+            if t
+            else f"It starts at θ = 0, where every score is 0 and counts as wrong. {verdict}",
+            surface=draw.side_shading(now, shown),
+            lines=draw.boundary_rows({"Before": before, "Now": now}, shown),
+            next={"x": upcoming[:, 0], "y": upcoming[:, 1]},
+            wrong=viz.curves(np.arange(len(run.wrong)), {"Points wrong": run.wrong / len(X)}),
+            now={"x": t, "y": run.wrong[t] / len(X)},
+            made=Axis("Mistakes made", (0, 25 * np.ceil((len(run.wrong) - 1) / 25))),
+            **viz.scatter(shown),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def newton_text():
+    mo.md(r"""
+    ## Fewer steps, each one dearer
+
+    Logistic regression has no normal equation to solve. But near any $\theta$, its cost looks like a
+    least-squares bowl. **Newton's method** measures the gradient $\nabla J$ and the table of curvatures $H$,
+    called the **Hessian**, and jumps to the bottom of that bowl:
+
+    $$
+    \begin{gathered}
+    \theta \leftarrow \theta - H^{-1}\nabla J \\
+    H = \tfrac1n \textstyle\sum_i h_i(1 - h_i)\,x_ix_i^\top
+    \end{gathered}
+    $$
+
+    Here $h_i$ is short for $h(x_i)$. $H$ does not involve the labels, so it equals its own average over them. Using that
+    average is called **Fisher scoring**, and here the two methods are one. The catch is the price: with $d$
+    features, a gradient takes about $nd$ operations and a Hessian $nd^2$. Descent gets the largest step that cannot overshoot.
+    """)
+
+
+@app.cell
+def newton_figure(page):
+    race_step = page.slider("race_step", "Step", [t for t in LONG_RUN if t <= 300], 5, fps=3)
+    race_d = page.slider("race_d", "Features, d", [2, 5, 10, 20, 30, 50], 2)
+    race_rho = page.slider("race_rho", "Their correlation", steps(0, 0.9, 0.1), 0.8)
+    race_seed = page.slider("race_seed", "Sample (seed)", range(20), 0)
+
+    def _progress(name, title, x_title):
+        return Panel(
+            viz.rule("finish", "y", "Finish line"),
+            viz.lines(f"by_{name}", draw.RUNNERS, pin=True),
+            viz.dots(f"now_{name}", draw.RUNNERS, size=90, clip=False),
+            x=Axis(x_title, (0, 60), name=f"{name}s"),
+            y=Axis("J above its least", draw.GAPS, log=True, room=60),
+            title=title,
+            aspect=1,
+            heights=(190, 270),
+        )
+
+    newton = page.figure(
+        "newton",
+        [
+            Panel(
+                contour_lines("rings", "Equal cost"),
+                viz.lines("paths", draw.RUNNERS, dots=True),
+                x=Axis("θ₁, from its best value", (-2, 2)),
+                y=Axis("θ₂, from its best value", (-2, 2), room=44),
+                title="A slice through the bowl",
+                aspect=1,
+                exact=True,
+                heights=(190, 270),
+            ),
+            _progress("step", "Counting steps", "Steps"),
+            _progress("work", "Counting arithmetic", "Work, in steps of descent"),
+        ],
+        controls=[race_step, race_d, race_rho],
+        more=[race_seed],
+        description="Newton's method and gradient descent on the same cost, compared by steps and by arithmetic.",
+        source=[
+            newton_step,
+            Objective.hessian,
+            classification.descent_work,
+            classification.newton_work,
+        ],
+        sklearn="""
+            import numpy as np
+            from sklearn.linear_model import LogisticRegression
+
+            LogisticRegression(C=np.inf, solver="newton-cholesky").fit(X, y).n_iter_
+        """,
+    )
+    newton
+    return newton, race_d, race_rho, race_seed, race_step
+
+
+@app.cell
+def newton_draw(newton, race_d, race_rho, race_seed, race_step):
+    @newton.live
+    def _():
+        race = classification.race(race_d.value, race_rho.value, race_seed.value)
+
+        slow, fast, price = (
+            race.descent.finish,
+            race.newton.finish,
+            race.newton.work / race.descent.work,
+        )
+        ratio = (slow or classification.RACE_STEPS) / (fast * price)
+        winner = (
+            "Newton wins" if ratio > 1.1 else "descent wins" if ratio < 0.9 else "they are level"
+        )
+        ends = (0, 60 if race_step.value <= 60 else 300)
+        return Frame(
+            f"On 500 rows Newton finishes in **{fast} steps**, and descent needs **{slow or 'over 300'}**. Each Newton step costs as much as {price:.1f} of descent's, or {fast * price:.0f} in all. By arithmetic, **{winner}**.",
+            finish={"y": classification.FINISH},
+            steps=Axis("Steps", ends),
+            works=Axis("Work, in steps of descent", ends),
+            **draw.race_entries(race, race_step.value),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def softmax_text():
+    mo.md(r"""
+    ## More than two classes
+
+    Give each of the $K$ classes a score of its own, $z_k = \theta_k^\top x$. **Softmax** makes the scores
+    positive, and then makes them add up to one:
+
+    $$
+    P(y = k \mid x) = \frac{e^{z_k}}{e^{z_1} + \dots + e^{z_K}}
+    $$
+
+    The loss is still minus the logarithm of the true class's probability, and is called **cross-entropy**. Two
+    classes tie where their scores are equal, so every border is straight. Only differences between scores
+    matter. With two classes the formula is $\sigma$ of their one difference: logistic regression again.
+    A small penalty $\tfrac12\lambda\lVert\theta\rVert^2$ on the slopes is added to $J$, for a reason that comes next.
+    """)
+
+
+@app.cell
+def softmax_figure(page):
+    _sets = {"Penguins": "penguins"} | {f"{k} blobs": f"blobs{k}" for k in range(2, 7)}
+    classes_data = page.menu("classes_data", "Data", _sets, "penguins")
+    classes_penalty = page.slider(
+        "classes_penalty", "Penalty, λ", [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10], 0.03
+    )
+    query = page.points("query", "Put the query back", resets=["classes_data"])
+    _names = Axis(labels=["a"], name="names", room=72)
+    _colours = viz.Layer(viz.boxes("chances", dict(enumerate(viz.COLOURS))).charts)
+    classes = page.figure(
+        "classes",
+        [
+            viz.plane(
+                viz.image("surface"),
+                viz.points(size=24),
+                viz.dots("query", {"Query": viz.INK}, shape="ring", size=260, strokeWidth=3),
+                title="Drag the ring (pale: unsure)",
+                gestures=[viz.Edit("query", "query")],
+                heights=(220, 310),
+            ),
+            Panel(
+                _colours,
+                x=Axis("Probability", (0, 1), format=".0%"),
+                y=_names,
+                title="At the query",
+                aspect=0.9,
+            ),
+            viz.Listing("working", "The arithmetic", height=200, aspect=1.1),
+        ],
+        controls=[classes_data, classes_penalty, query],
+        description="Softmax regression divides the plane with straight borders, and gives each class a probability at a movable query.",
+        source=[softmax, classification.gap_to_logistic],
+        sklearn="""
+            from sklearn.linear_model import LogisticRegression
+
+            LogisticRegression(C=1 / (0.03 * len(X))).fit(X, y).predict_proba(X)
+        """,
+    )
+    classes
+    return classes, classes_data, classes_penalty, query
+
+
+@app.cell
+def softmax_draw(classes, classes_data, classes_penalty, query):
+    @classes.live
+    def _():
+        X, y = sample = classification.many_classes(classes_data.value)
+        model = GLM(family="categorical", alpha=classes_penalty.value, tol=1e-8).fit(X, y)
+
+        at = query.value.move([sample.bounds @ [0.56, 0.44]])[:1]
+        z, names = model.intercept_ + model.coef_ @ at[0], sample.class_names
+        p, right = softmax(z), (model.predict(X).argmax(axis=1) == y).mean()
+        says = f"At the ring, **{names[p.argmax()]}** has the highest score, and a probability of **{p.max():.1%}**. The model gets {right:.1%} of its {len(y)} training points right."
+        if len(names) == 2:
+            says += f" Logistic regression with the matching penalty differs from it by **{classification.gap_to_logistic(model, sample):.6f}** at most."
+        return Frame(
+            says,
+            surface=viz.shading(viz.on_grid(model.predict, sample.bounds), sample),
+            query={"x": at[:, 0], "y": at[:, 1]},
+            chances=viz.bars(p, series=np.arange(len(p))),
+            names=Axis(labels=names),
+            working={
+                "Class": names,
+                "Score, z": z.round(2),
+                "exp(z)": np.exp(z).round(2),
+                "Share": p.round(3),
+                "lit": p == p.max(),
+            },
+            **viz.scatter(sample),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def separable_text():
+    mo.md(r"""
+    ## Going further
+
+    ### When the data is too easy
+
+    If a line separates the classes, doubling $\theta$ keeps that line and makes every point surer. The loss
+    falls again, so there is no best $\theta$: its length $\lVert\theta\rVert$ grows without end, and the sigmoid hardens
+    into a step. An **L2 penalty**, $\tfrac12\lambda\lVert\theta\rVert^2$ on the slopes, makes certainty cost something, and
+    the growth stops. Drag one point deep into the other class, and it stops without a penalty too.
+    """)
+
+
+@app.cell
+def separable_figure(page):
+    easy_step = page.slider("easy_step", "Steps of descent", LONG_RUN[1:], 500, fps=8)
+    easy_penalty = page.slider(
+        "easy_penalty", "Penalty, λ", [0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 1], 0.1
+    )
+    easy_edits = page.points("easy_edits")
+    _runs = {"No penalty": viz.PURPLE, "With the penalty": viz.GREEN}
+    separable = page.figure(
+        "separable",
+        [
+            *(
+                viz.plane(
+                    viz.image(name, viz.SHADING),
+                    viz.points(),
+                    title=title,
+                    gestures=[viz.Edit("easy_edits")],
+                    heights=(190, 260),
+                )
+                for name, title in zip(["free", "held"], _runs, strict=True)
+            ),
+            Panel(
+                viz.rule("now", "x", "Now"),
+                viz.lines("lengths", _runs, pin=True),
+                x=Axis("Steps of descent", (1, 500), log=True),
+                y=Axis("Length of the slopes, ‖θ‖", (0, 3), room=44, name="length"),
+                title="How large θ has grown",
+                aspect=1.1,
+                heights=(190, 260),
+                gestures=[viz.Drag({"easy_step": "px"})],
+            ),
+        ],
+        controls=[easy_step, easy_penalty, easy_edits],
+        description="On separable points the weights keep growing without a penalty, and level off with one.",
+        source=[Objective.cost, classification.descend],
+        sklearn="""
+            from sklearn.linear_model import LogisticRegression
+
+            LogisticRegression(C=1 / (0.1 * len(X))).fit(X, y)  # C = 1/(λn)
+        """,
+    )
+    separable
+    return easy_edits, easy_penalty, easy_step, separable
+
+
+@app.cell
+def separable_draw(easy_edits, easy_penalty, easy_step, separable):
+    @separable.live
+    def _():
+        sample, t = classification.two_groups(40, 0.9, 0, easy_edits.value), easy_step.value
+        free = classification.descend(sample, (0, 0, 0), 0.5, 500)
+        held = classification.descend(sample, (0, 0, 0), 0.5, 500, easy_penalty.value)
+
+        paths = {"No penalty": free, "With the penalty": held}
+        lengths = {name: np.linalg.norm(path.coef, axis=1) for name, path in paths.items()}
+        verdict = (
+            "A line separates these points, so the first **will never stop growing**."
+            if classification.is_separable(sample)
+            else "No line separates these points, so **both have a limit**."
+        )
+        return Frame(
+            f"At step {t:,}, ‖θ‖ is **{lengths['No penalty'][t]:.2f}** with no penalty and **{lengths['With the penalty'][t]:.2f}** with λ = {easy_penalty.value:g}. {verdict}",
+            free=draw.sigmoid_shading(free.theta[t], sample),
+            held=draw.sigmoid_shading(held.theta[t], sample),
+            lengths=viz.curves(LONG_RUN[1:], {k: v[LONG_RUN[1:]] for k, v in lengths.items()}),
+            length=Axis(
+                "Length of the slopes, ‖θ‖", (0, max(3, np.ceil(lengths["No penalty"].max())))
+            ),
+            now={"x": t},
+            **viz.scatter(sample),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def margin_text():
+    mo.md(r"""
+    ### Four ways to charge for a mistake
+
+    A point's **margin** is its score, with the sign flipped for class 0. It is positive when we are right, and large
+    when we are sure. What we really want to count is the **0–1 loss**, but that is flat, so it gives descent no
+    direction. The others are sloping stand-ins that never fall below it: **logistic** (here in bits, so divided by $\log 2$), the
+    **hinge** of support vector machines, and the **exponential** loss of AdaBoost. A loss's slope is how hard the point pulls.
+    """)
+
+
+@app.cell
+def margin_figure(page):
+    margin = page.slider("margin", "Margin", steps(-3, 3, 0.05), -1)
+    _cases = {
+        "Sure and wrong": {"margin": -3},
+        "Barely right": {"margin": 0.3},
+        "Sure and right": {"margin": 3},
+    }
+    margins = page.figure(
+        "margins",
+        [
+            Panel(
+                viz.rule("now", "x", "This margin"),
+                viz.lines(name, LOSSES),
+                viz.Layer(viz.dots(f"{name}_now", LOSSES, size=90).charts),
+                x=Axis("Margin (right when positive)", (-3.1, 3.1)),
+                y=Axis(label, (-0.15, 5), room=42),
+                title=title,
+                heights=(190, 250),
+                gestures=[viz.Drag({"margin": "px"})],
+            )
+            for name, label, title in [
+                ("losses", "Loss", "What the point pays"),
+                ("pulls", "Downhill slope of the loss", "How hard it pulls"),
+            ]
+        ],
+        controls=[margin, Presets("A point that is", _cases)],
+        description="The 0–1, logistic, hinge and exponential losses against the margin, and their slopes.",
+        source=[classification.margin_losses, classification.margin_pulls],
+    )
+    margins
+    return margin, margins
+
+
+@app.cell
+def margin_draw(margin, margins):
+    @margins.live
+    def _():
+        m, every = np.array(margin.value), np.sort([*np.linspace(-3, 3, 121), 1e-9, 1 - 1e-9])
+        loss, pull = classification.margin_losses(m), classification.margin_pulls(m)
+        verdict = (
+            "Hinge has stopped caring; the other two still pull a little."
+            if m >= 1
+            else "The point is on the right side, yet all three stand-ins want it further in."
+            if m > 0
+            else f"The exponential loss pulls **{pull['Exponential'] / pull['Logistic']:.1f} times** as hard as the logistic, whose pull never passes 1.44."
+        )
+        return Frame(
+            f"At margin {margin.value:g} the 0–1 loss is {loss['0–1']:.0f}, logistic **{loss['Logistic']:.2f}**, hinge **{loss['Hinge']:.2f}** and exponential **{loss['Exponential']:.2f}**. {verdict}",
+            losses=viz.curves(every, classification.margin_losses(every)),
+            pulls=viz.curves(every, classification.margin_pulls(every)),
+            losses_now=viz.curves(m, loss),
+            pulls_now=viz.curves(m, pull),
+            now={"x": m},
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def features_text():
+    mo.md(r"""
+    ### Curved boundaries from a linear model
+
+    No line can cut out a disc. But the model need only be linear in $\theta$, and we may hand it any features
+    that we like. Measured from the middle of the picture, a disc is where $x_1^2 + x_2^2$ is small, and opposite quadrants are where
+    $x_1x_2$ is negative. In those terms, each boundary is straight. The catch is that somebody has to think of the
+    features. Trees and neural networks find their own.
+    """)
+
+
+@app.cell
+def features_figure(page):
+    squares = page.switch("squares", "Add x₁² and x₂²", True)
+    product = page.switch("product", "Add x₁x₂")
+    shaped = DataPicker(
+        page,
+        "shaped",
+        shape="circle",
+        shapes=["circle", "quadrants", "pocket", "wave", "moons"],
+        n=200,
+        noise=0,
+    )
+    features = page.figure(
+        "features",
+        [
+            viz.plane(
+                *viz.classifier_layers(size=26),
+                title="What we see",
+                gestures=[shaped.gesture],
+                heights=(200, 280),
+            ),
+            Panel(
+                viz.points("lifted", size=26),
+                x=Axis("x₁² + x₂²", (-0.05, 2.05)),
+                y=Axis("x₁x₂", (-1.05, 1.05), room=48),
+                title="The same points, in new features",
+                aspect=1,
+                exact=True,
+                heights=(200, 280),
+            ),
+            Panel(
+                viz.boxes("weights", {"For class 0": viz.BLUE, "For class 1": viz.ORANGE}),
+                x=Axis("Weight, θ", (-20, 20), name="weight"),
+                y=Axis(labels=["x₁", "x₂", "x₁²", "x₂²", "x₁x₂"], room=40),
+                title="What it uses",
+                aspect=0.8,
+                heights=(170, 280),
+            ),
+        ],
+        controls=[shaped.controls[0], squares, product],
+        more=[shaped.controls[1:]],
+        description="Logistic regression with squares and products draws curved boundaries, which are straight in the new features.",
+        source=[classification.hand_made],
+        sklearn="""
+            from sklearn.linear_model import LogisticRegression
+            from sklearn.pipeline import make_pipeline
+            from sklearn.preprocessing import PolynomialFeatures
+
+            make_pipeline(PolynomialFeatures(2), LogisticRegression(C=30)).fit(X, y)
+        """,
+    )
+    features
+    return features, product, shaped, squares
+
+
+@app.cell
+def features_draw(features, product, shaped, squares):
+    @features.live
+    def _():
+        X, y = sample = shaped.dataset
+        centred = classification.centred(sample).X
+
+        def made(X):
+            return classification.hand_made(X, sample.bounds, squares.value, product.value)
+
+        model = LogisticRegression(C=30).fit(made(X), y)
+        plain = LogisticRegression(C=30).fit(centred, y)
+
+        x1, x2 = centred.T
+        new, weights = shaped.held_out(1000), model.coef_[0]
+        score, most = (
+            model.score(made(new.X), new.y),
+            max(20, 10 * np.ceil(abs(weights).max() / 10)),
+        )
+        return Frame(
+            f"With the added features, logistic regression gets **{score:.1%}** of 1,000 new points right. With only x₁ and x₂ it gets **{plain.score(*classification.centred(new)):.1%}**."
+            if squares.value or product.value
+            else f"With only x₁ and x₂ the boundary has to be straight, and it gets **{score:.1%}** of 1,000 new points right.",
+            surface=viz.shading(
+                viz.on_grid(lambda X: model.predict_proba(made(X)), sample.bounds), sample
+            ),
+            lifted={"x": x1**2 + x2**2, "y": x1 * x2, "label": y},
+            weights=viz.bars(
+                weights,
+                series=np.where(weights > 0, "For class 1", "For class 0"),
+                tip=[f"{w:.2f}" for w in weights],
+            ),
+            weight=Axis("Weight, θ", (-most, most)),
+            **viz.scatter(sample),
+            **viz.true_boundary(sample),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def takeaways_text():
+    mo.md(r"""
+    ## What to remember
+
+    - A linear classifier is a score. The sigmoid, or softmax, turns scores into probabilities.
+    - Its gradient is the miss times the input, $(h - y)\,x$, just as in linear regression.
+    - Newton's method needs only a few steps, and pays for each with the square of the number of features.
+    - On separable data the perceptron stops, and logistic regression does not unless it is penalised.
+    - The boundary is straight in the features, and you choose the features.
+
+    ## Check yourself
+    """)
+
+
+@app.cell(hide_code=True)
+def questions():
+    mo.vstack(
+        [
+            number_question(
+                r"With $\theta = (-1, 2, 1)$, intercept first, what is the probability of class 1 at $x_1 = x_2 = 1$?",
+                sigmoid(np.array(2.0)),
+                r"The score is $-1 + 2 + 1 = 2$, and $1/(1 + e^{-2}) = 0.88$.",
+            ),
+            number_question(
+                r"Three classes have the scores $0$, $0$ and $\log 8$. What probability does softmax give the third?",
+                softmax(np.log([1, 1, 8]))[2],
+                r"The exponentials are 1, 1 and 8, so its share is $8/10 = 0.8$.",
+            ),
+            choice_question(
+                r"You multiply all of a logistic regression's $\theta$ by ten. What changes?",
+                {
+                    "The boundary moves.": "A score that was zero is still zero.",
+                    "The accuracy rises.": "Every score keeps its sign, so every prediction keeps its class.",
+                    "Only its confidence.": "The probabilities move towards 0 and 1, so each mistake costs far more.",
+                },
+                "Only its confidence.",
+            ),
+            derivation(
+                r"**Derive** the gradient $(h - y)\,x$ of the logistic loss, and show that the cost has no false bottom.",
+                r"""
+                Put $h = 1/(1 + e^{-z})$ into the loss, and it simplifies to
+
+                $$
+                \text{loss} = \log(1 + e^z) - yz
+                $$
+
+                Its slope in $z$ is $e^z/(1 + e^z) - y = h - y$. As $z = \theta^\top x$, the chain rule multiplies that by $x$.
+                Differentiating again gives $h(1 - h)\,xx^\top$. Along any direction $v$ the curvature is then
+                $h(1 - h)(v^\top x)^2$, which is never negative. So $J$ is convex: wherever it is flat, it is lowest.
+                """,
+            ),
+            mo.md("## Common misconceptions"),
+        ],
+        gap=1,
+    )
+
+
+@app.cell(hide_code=True)
+def misconceptions(features, newton, perceptron):
+    mo.vstack(
+        [
+            misconception(
+                "Given long enough, the perceptron settles on the best line.",
+                "With a few wrong labels it never settles, and its latest line may be a poor one.",
+                perceptron,
+                taught_noise=0.1,
+                mistake=100,
+            ),
+            misconception(
+                "Fewer steps means less work.",
+                "With 50 uncorrelated features, descent crosses the finish line on less arithmetic than Newton.",
+                newton,
+                race_d=50,
+                race_rho=0,
+                race_step=20,
+            ),
+            misconception(
+                "Logistic regression can only draw straight boundaries.",
+                "They are straight in its features. One product is enough for the quadrants.",
+                features,
+                shaped_shape="quadrants",
+                squares=False,
+                product=True,
+            ),
+        ],
+        gap=1,
+    )
+
+
+@app.cell(hide_code=True)
+def papers_text():
+    mo.md(r"""
+    ## Where this comes from
+
+    - Frank Rosenblatt, *The Perceptron: A Probabilistic Model for Information Storage and Organization in the Brain* (1958).
+    - Albert Novikoff, *On Convergence Proofs on Perceptrons* (1962).
+    - David Cox, *The Regression Analysis of Binary Sequences* (1958).
+    - Albert and Anderson, *On the Existence of Maximum Likelihood Estimates in Logistic Regression Models* (1984).
+    - The penguins were measured by Kristen Gorman and Palmer Station LTER, Antarctica.
+    """)
+
+
+@app.cell
+def footer(page):
+    page.footer()
+
+
+if __name__ == "__main__":
+    app.run()

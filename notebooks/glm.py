@@ -1,0 +1,693 @@
+import marimo
+
+__generated_with = "0.26.1"
+app = marimo.App(width="medium", app_title="Generalised linear models")
+
+with app.setup:
+    import marimo as mo
+    import numpy as np
+
+    from mllib import GLM, viz
+    from mllib.lesson import (
+        Page,
+        choice_question,
+        derivation,
+        misconception,
+        number_question,
+        steps,
+    )
+    from mllib.linear.families import Family, Poisson
+    from mllib.linear.inference import standard_errors
+    from mllib.linear.newton import damp, newton_step
+    from mllib.studies import glm
+    from mllib.viz import Axis, Frame, Panel
+    from mllib.viz import glm as draw
+
+    FAMILIES = {
+        "Gaussian: numbers": "gaussian",
+        "Bernoulli: yes or no": "bernoulli",
+        "Poisson: counts": "poisson",
+        "Categorical: classes": "categorical",
+    }
+    MODELS = {"Least squares": viz.ORANGE, "Poisson": viz.GREEN}
+
+
+@app.cell
+def heading():
+    page = Page(
+        "glm",
+        "Numbers, labels and counts look nothing alike. How can one straight line predict them all?",
+    )
+    page
+    return (page,)
+
+
+@app.cell
+def opening_figure(page):
+    family = page.menu("family", "Kind of output", FAMILIES, "poisson")
+    query = page.slider("query", "Query, x", steps(-2, 2, 0.05), 0.5, fps=15)
+    n = page.slider("n", "Points, n", [40, 60, 100, 200, 400], 100)
+    seed = page.slider("seed", "Sample (seed)", range(20), 0)
+    _query, _drag = viz.rule("query", "x", "Query"), [viz.Drag({"query": "px"})]
+    opening = page.figure(
+        "opening",
+        [
+            draw.score_panel(_query, title="1. A straight line…", gestures=_drag),
+            draw.mean_panel(_query, title="2. …is bent into a mean…", gestures=_drag),
+            draw.distribution_panel(title="3. …of a whole distribution"),
+        ],
+        controls=[family, query, n, seed],
+        description="A linear score, the mean that it is bent into, and the distribution of the output at a movable query.",
+        source=[glm.scores, GLM.predict, Family.log_density],
+        sklearn="""
+            import numpy as np
+            from sklearn.linear_model import LinearRegression, LogisticRegression, PoissonRegressor
+
+            LinearRegression().fit(X, y)  # Gaussian
+            PoissonRegressor(alpha=0).fit(X, y)  # Poisson
+            LogisticRegression(C=np.inf).fit(X, y)  # Bernoulli and categorical
+        """,
+    )
+    opening
+    return family, n, opening, query, seed
+
+
+@app.cell
+def opening_draw(family, n, opening, query, seed):
+    @opening.live
+    def _():
+        sample, q = glm.simulate(family.value, n.value, seed.value), query.value
+        model = GLM(family=family.value).fit(sample.x[:, None], sample.y)
+
+        theta = glm.parameters(model)
+        eta, h = glm.scores(theta, np.array([q]))[0], model.predict([[q]]).ravel()
+        says = {
+            "gaussian": f"the score is η = {eta[0]:z.2f}. A number can be anything, so it needs no bending: the mean is **{h[0]:z.2f}**, with the same spread at every x. This is **linear regression**.",
+            "bernoulli": f"the score is η = {eta[0]:z.2f}. A probability lies between 0 and 1, so the sigmoid bends it to **{h[0]:.2f}**. This is **logistic regression**.",
+            "poisson": f"the score is η = {eta[0]:z.2f}. A count cannot be negative, so the mean is exp(η) = **{h[0]:.2f}**, and the spread grows with it. This is **Poisson regression**.",
+            "categorical": f"the scores are {', '.join(f'{v:z.2f}' for v in eta)}. Probabilities must add up to 1, so softmax bends them to **{', '.join(f'{v:.2f}' for v in h)}**. This is **softmax regression**.",
+        }[family.value]
+        tallest = 0.6 if family.value in ("gaussian", "poisson") else 1
+        return Frame(
+            f"At x = {q:g} {says}",
+            query={"x": q},
+            **draw.model_entries(sample, theta),
+            **draw.distribution_entries(family.value, glm.distribution(family.value, eta), tallest),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def idea_text():
+    mo.md(r"""
+    Linear and logistic regression turned out to have the same update rule. That was no accident. Both
+    are **generalised linear models** (GLMs), and a GLM is built from three assumptions:
+
+    1. Given $x$, the output $y$ is drawn from an **exponential family**: a kind of distribution that is
+       steered by a score $\eta$ ("eta").
+    2. We predict that distribution's mean.
+    3. The score is linear in the features: $\eta = \theta^\top x$.
+
+    You choose only the family, to suit the kind of output. The rest follows.
+
+    - **Hypothesis.** The family's mean at that score: $\eta$ itself, its sigmoid, $e^\eta$ or softmax.
+    - **Loss.** Minus the logarithm of the probability that the family gives to the observed $y$.
+    - **Optimiser.** Newton's method, with the same code for every family.
+
+    ## Four distributions, one formula
+
+    An exponential family is any distribution that can be written as
+
+    $$
+    p(y; \eta) = b(y)\, \exp\big(\eta^\top T(y) - a(\eta)\big)
+    $$
+
+    $T(y)$ is what we record about $y$, usually $y$ itself. The **base** $b(y)$ is the shape before $\eta$ tilts it. The
+    **log-partition** $a(\eta)$ is there only to make the probabilities add up to one, and yet it knows a
+    great deal: its slope $a'(\eta)$ is the mean of $T(y)$, and its curvature $a''(\eta)$ is the variance. Classes have
+    one score each, and the slider moves class 0's. The Gaussian has its variance fixed at 1.
+    """)
+
+
+@app.cell
+def family_figure(page):
+    shown = page.menu("shown", "Family", FAMILIES, "bernoulli")
+    eta = page.slider("eta", "Score, η", steps(-2.5, 2.5, 0.05), 0.8, fps=15)
+    rival = page.slider("rival", "Class 1's score (class 2 has 0)", steps(-2.5, 2.5, 0.1), 0.5)
+    _eta, _drag = Axis("Score, η", (-2.6, 2.6)), [viz.Drag({"eta": "px"})]
+    _moments = {"Slope, a′": viz.ORANGE, "Curvature, a″": viz.GREEN}
+    families = page.figure(
+        "families",
+        [
+            draw.distribution_panel(title="The distribution"),
+            Panel(
+                viz.lines("a", {"a(η)": viz.INK, "Tangent": viz.ORANGE}, dashed=["Tangent"]),
+                viz.dots("touch", {"This η": viz.INK}, size=90),
+                x=_eta,
+                y=Axis(name="partition", room=44),
+                title="The log-partition",
+                aspect=1,
+                gestures=_drag,
+            ),
+            Panel(
+                viz.lines("derivatives", _moments, dashed=["Curvature, a″"]),
+                viz.dots("mean", {"Mean": viz.ORANGE}, size=90),
+                viz.dots("variance", {"Variance": viz.GREEN}, shape="ring", size=230),
+                x=_eta,
+                y=Axis(name="moments", room=46),
+                title="Its derivatives",
+                aspect=1,
+                gestures=_drag,
+            ),
+        ],
+        viz.Listing("table", "The table behind every GLM", height=125),
+        controls=[shown, eta],
+        more=[rival],
+        description="A distribution as its score moves, with its log-partition, whose slope and curvature match its mean and variance.",
+        source=[Family.log_density, Poisson, glm.Distribution],
+    )
+    families
+    return eta, families, rival, shown
+
+
+@app.cell
+def family_draw(eta, families, rival, shown):
+    @families.live
+    def _():
+        name, others, every = shown.value, (rival.value, 0), np.linspace(-2.6, 2.6, 105)
+        shape = glm.distribution(
+            name, np.array([eta.value, *others] if name == "categorical" else [eta.value])
+        )
+        a, slope, curvature = glm.along_first_score(name, every, others)
+        here, tilt, bend = glm.along_first_score(name, np.array([eta.value]), others)[:, 0]
+
+        ends = {"gaussian": [(-1, 4), (-3, 3)], "poisson": [(-1, 14), (0, 14)]}.get(
+            name, [(-0.5, 3.5), (0, 1)]
+        )
+        what = "the indicator of class 0" if name == "categorical" else "y"
+        return Frame(
+            f"Adding up over the distribution, {what} has mean **{shape.mean:z.3f}** and variance **{shape.variance:.3f}**. At η = {eta.value:g}, the slope of a is **{tilt:z.3f}** and its curvature is **{bend:.3f}**.",
+            a=viz.curves(
+                every,
+                {
+                    "a(η)": a,
+                    "Tangent": np.where(
+                        abs(every - eta.value) < 1.2, here + tilt * (every - eta.value), np.nan
+                    ),
+                },
+            ),
+            touch={"x": eta.value, "y": here},
+            derivatives=viz.curves(every, {"Slope, a′": slope, "Curvature, a″": curvature}),
+            mean={"x": eta.value, "y": shape.mean},
+            variance={"x": eta.value, "y": shape.variance},
+            partition=Axis("a(η)", ends[0]),
+            moments=Axis("Mean or variance", ends[1]),
+            table=draw.family_table(name),
+            **draw.distribution_entries(name, shape, 0.5 if name == "gaussian" else 1),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def gradient_text():
+    mo.md(r"""
+    ## One gradient for all
+
+    Take minus the logarithm of that formula, and the loss is $a(\eta) - \eta\,y$, plus a part that $\theta$ cannot
+    change. Its slope in $\eta$ is $a'(\eta) - y$, and $a'(\eta)$ is the mean, which is our prediction $h$. So in every family the cost $J$,
+    the mean loss, has the gradient
+
+    $$
+    \nabla J = \frac1n \sum_{i=1}^n \big(h(x_i) - y_i\big)\, x_i
+    $$
+
+    Each point pulls as hard as it is missed, and the fit is where the pulls balance. Try to find that place by hand. For
+    classes you move class 0's line, and $y$ is 1 for that class and 0 for the rest.
+    """)
+
+
+@app.cell
+def gradient_figure(page):
+    pulled = page.menu("pulled", "Family", FAMILIES, "poisson")
+    intercept = page.slider("intercept", "Intercept, θ₀", steps(-2, 2, 0.02), 1.4)
+    slope = page.slider("slope", "Slope, θ₁", steps(-1, 3, 0.02), 0.1)
+    extra_x = page.slider("extra_x", "Ringed point, x", steps(-2, 2, 0.05), -1)
+    extra_y = page.slider(
+        "extra_y", "Ringed point, y (or the nearest allowed)", steps(-4, 19, 0.25), 4
+    )
+    gradient = page.figure(
+        "gradient",
+        [
+            draw.score_panel(
+                viz.dots("handles", {"Handle": viz.INK}, shape="diamond", size=170),
+                title="Drag the line",
+                gestures=[
+                    viz.Drag({"intercept": "py - control.slope * px"}, when="abs(px) < 0.6"),
+                    viz.Drag({"slope": "(py - control.intercept) / px"}),
+                ],
+            ),
+            draw.mean_panel(
+                viz.segments("misses", {"Pulls up": viz.GREEN, "Pulls down": viz.PURPLE}),
+                viz.dots("extra", {"Movable": viz.INK}, shape="ring", size=200),
+                title="The misses: drag the ringed point",
+                gestures=[viz.Drag({"extra_x": "px", "extra_y": "py"})],
+            ),
+            viz.Listing("check", "The gradient, found two ways", height=110, aspect=1.1),
+        ],
+        controls=[pulled, intercept, slope],
+        more=[extra_x, extra_y],
+        description="A line set by hand, the miss at each point, and the gradient both from the shared formula and by nudging the cost.",
+        source=[glm.shared_gradient, glm.cost, glm.nudged_gradient],
+    )
+    gradient
+    return extra_x, extra_y, gradient, intercept, pulled, slope
+
+
+@app.cell
+def gradient_draw(extra_x, extra_y, gradient, intercept, pulled, slope):
+    @gradient.live
+    def _():
+        height = min(extra_y.value, 5.75) if pulled.value == "gaussian" else extra_y.value
+        sample = glm.simulate(pulled.value, 40, 0, (extra_x.value, height))
+        best = glm.parameters(GLM(family=pulled.value).fit(sample.x[:, None], sample.y))
+        theta = np.vstack([[intercept.value, slope.value], best[1:]])
+        formula, nudged = (
+            glm.shared_gradient(sample, theta)[0],
+            glm.nudged_gradient(sample, theta)[0],
+        )
+
+        x, y = sample.x, sample.T[:, 0]
+        h, handles = sample.family.mean(glm.scores(theta, x))[:, 0], np.array([0, 1.0])
+        J, least = glm.cost(sample, theta), glm.cost(sample, best)
+        moves = [("lower" if g > 0 else "raise") for g in formula]
+        advice = (
+            "**The pulls all but balance:** this is the fit."
+            if least + 0.002 > J
+            else f"The gradient says: **{moves[0]} the intercept** and **{moves[1]} the slope**."
+        )
+        entries = draw.model_entries(sample, theta)
+        return Frame(
+            f"Your line costs J = **{J:.3f}**, and the best costs {least:.3f}. The misses h − y average {formula[0]:z.2f}. {advice}",
+            handles={"x": handles, "y": glm.scores(theta, handles)[:, 0]},
+            misses={
+                "x": x,
+                "x2": x,
+                "y": y,
+                "y2": h,
+                "series": np.where(y > h, "Pulls up", "Pulls down"),
+            },
+            extra={"x": x[-1], "y": entries["points"]["y"][-1]},
+            check={
+                "": ["θ₀", "θ₁"],
+                "Mean of (h − y)x": formula.round(4),
+                "By nudging J": nudged.round(4),
+            },
+            **entries,
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def solver_text():
+    mo.md(r"""
+    ## One solver for all
+
+    Newton's method also needs the curvature, and that is the variance $a''(\eta)$. Written out, its step is a problem
+    that we can already solve: weighted least squares, on made-up targets $z_i$ with weights $w_i$.
+
+    $$
+    w_i = a''(\eta_i), \qquad z_i = \eta_i + \frac{y_i - h(x_i)}{w_i}
+    $$
+
+    Each target is the score that its point would like to have. Fit a line to them, work out new targets and
+    weights, and repeat. This is **iteratively reweighted least squares** (IRLS). If a step would raise the
+    cost, the solver halves it until it does not. Targets that are off the scale are drawn at its edge.
+    """)
+
+
+@app.cell
+def solver_figure(page):
+    solved = page.menu("solved", "Family", FAMILIES, "poisson")
+    step = page.slider("step", "Newton step", range(11), 1, fps=1.2)
+    start_0 = page.slider("start_0", "Start, θ₀", steps(-2, 2, 0.1), 0)
+    start_1 = page.slider("start_1", "Start, θ₁", steps(-1, 1, 0.1), 0)
+    solver = page.figure(
+        "solver",
+        [
+            draw.mean_panel(title="The fit so far"),
+            draw.score_panel(
+                viz.dots("targets", {"Target (size: weight)": viz.GOLD}, opacity=0.7),
+                viz.lines("next", {"Next": viz.PURPLE}, dashed=["Next"]),
+                title="The least-squares problem",
+            ),
+            Panel(
+                viz.lines("gaps", {"Each step": viz.PURPLE}, dots=True, pin=True),
+                viz.dots("now", {"Now": viz.INK}, shape="ring", size=200, clip=False),
+                x=Axis("Newton step", (0, 10), format="d"),
+                y=Axis("J above its least", (1e-12, 100), log=True, room=60),
+                title="Digits double near the end",
+                aspect=0.9,
+                gestures=[viz.Drag({"step": "px"})],
+            ),
+        ],
+        controls=[solved, step, start_0, start_1],
+        description="Each Newton step fits a weighted line to working targets, and the cost falls to its least in a few steps.",
+        source=[glm.working_problem, newton_step, damp],
+        sklearn="""
+            from sklearn.linear_model import PoissonRegressor
+
+            PoissonRegressor(alpha=0, solver="newton-cholesky").fit(X, y)
+        """,
+    )
+    solver
+    return solved, solver, start_0, start_1, step
+
+
+@app.cell
+def solver_draw(solved, solver, start_0, start_1, step):
+    @solver.live
+    def _():
+        sample = glm.simulate(solved.value, 60, 0)
+        run = glm.newton(sample, (start_0.value, start_1.value))
+
+        last = len(run.gap) - 1
+        t, gaps, working = min(step.value, last), run.gap.clip(1e-12), {}
+        theta, after = run.theta[t], run.theta[min(t + 1, last)]
+        if solved.value == "categorical":
+            note = "With three scores, each weight is a 3 × 3 table, so the targets are not drawn."
+        else:
+            z, w = glm.working_problem(sample.family, glm.scores(theta, sample.x)[:, 0], sample.y)
+            working = {
+                "targets": {"x": sample.x, "y": z.clip(-4.9, 4.9), "size": 12 + 70 * w / w.max()}
+            }
+            if t == last:
+                note = "The line through the targets is now the line that made them."
+            elif (share := glm.share_of_step_taken(sample, theta, after)) < 0.75:
+                note = f"The targets' line would overshoot, so the next step goes **1/{1 / share:.0f} of the way** to it."
+            else:
+                note = "The next line is the weighted least-squares fit to the targets."
+        return Frame(
+            f"At step {t} the cost is **{glm.cost(sample, theta):.6f}**. From this start the solver needs **{last} step{'s' * (last != 1)}** to get twelve decimals right. {note}",
+            next=draw.score_rows(after),
+            gaps=viz.curves(np.arange(last + 1), {"Each step": gaps}),
+            now={"x": t, "y": gaps[t]},
+            **working,
+            **draw.model_entries(sample, theta),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def counts_text():
+    mo.md(r"""
+    ## Real counts
+
+    The RAND Health Insurance Experiment recorded how often people saw a doctor in a year, and scored their chronic
+    diseases. Least squares says that each point of that score *adds* some visits. Poisson regression says that
+    it *multiplies* them, by $e^{\theta_1}$. Where most people are, the two means are close. What the models believe
+    about any one person is not, and neither is quite right.
+    """)
+
+
+@app.cell
+def counts_figure(page):
+    disease = page.slider("disease", "Chronic-disease score", range(46), 10)
+    counts_n = page.slider("counts_n", "Records, n", [100, 200, 500, 1000, 2019], 2019)
+    counts_seed = page.slider("counts_seed", "Which records (seed)", range(20), 0)
+    counts = page.figure(
+        "counts",
+        [
+            Panel(
+                viz.rule("now", "x", "This score"),
+                viz.dots("groups", {"Group mean (size: records)": viz.BLUE}, opacity=0.6),
+                viz.lines("means", MODELS, pin=True),
+                x=Axis("Chronic-disease score", (-1.5, 60)),
+                y=Axis("Visits in a year", (-1, 22), room=44),
+                title="The mean",
+                gestures=[viz.Drag({"disease": "px"})],
+            ),
+            Panel(
+                viz.boxes("seen", {"Observed": viz.FAINT}),
+                viz.lines("expected", MODELS, dots=True),
+                x=Axis("Visits in a year", (-8.5, 15.5)),
+                y=Axis("Share of records", (0, 0.45), format=".0%"),
+                title="How often each count turns up",
+            ),
+        ],
+        controls=[disease, counts_n, counts_seed],
+        description="Least squares and Poisson regression on visits to a doctor: their means, and the counts that each expects.",
+        source=[glm.visits, glm.Visits.expected_shares],
+        sklearn="""
+            from sklearn.linear_model import LinearRegression, PoissonRegressor
+
+            LinearRegression().fit(X, y)
+            PoissonRegressor(alpha=0).fit(X, y)
+        """,
+    )
+    counts
+    return counts, counts_n, counts_seed, disease
+
+
+@app.cell
+def counts_draw(counts, counts_n, counts_seed, disease):
+    @counts.live
+    def _():
+        study = glm.visits(1, counts_n.value, counts_seed.value)
+        models = dict(zip(MODELS, (study.line, study.poisson), strict=True))
+
+        x, every, k = study.X[:, 0], np.linspace(0, 60, 61), np.arange(-8.0, 16)
+        size, centre, mean, _ = glm.grouped(x, study.y, x // 4)
+        means = {name: model.predict(every[:, None]) for name, model in models.items()}
+        seen, (bell, poisson) = (study.y == k[:, None]).mean(axis=1), study.expected_shares(k)
+        return Frame(
+            f"At score {disease.value}, least squares predicts **{means['Least squares'][disease.value]:.1f}** visits and Poisson **{means['Poisson'][disease.value]:.1f}** (× {np.exp(study.poisson.coef_[0]):.3f} a point). Overall, least squares expects **{study.below_zero:.0%}** of counts to be negative. Poisson expects none, but only {poisson[k == 0][0]:.0%} zeros where there are {seen[k == 0][0]:.0%}.",
+            groups={
+                "x": centre,
+                "y": mean.clip(max=22),
+                "size": 15 + 14 * np.sqrt(size),
+                "tip": [f"Records: {s:.0f}" for s in size],
+            },
+            means=viz.curves(every, means),
+            now={"x": disease.value},
+            seen={
+                "x": k - 0.42,
+                "x2": k + 0.42,
+                "y": 0,
+                "y2": seen,
+                "tip": [f"{s:.1%}" for s in seen],
+            },
+            expected=viz.curves(k, {"Least squares": bell, "Poisson": poisson}),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def doubt_text():
+    mo.md(r"""
+    ## Going further
+
+    ### How sure is each weight?
+
+    The curvature at the fit also gives each weight a **standard error**: how far it would move from sample to
+    sample, if the family were right. A Poisson count's variance equals its mean. Real counts often vary more, because
+    people differ in ways that the features miss. The ratio of variance to mean is the **dispersion**, and the
+    standard errors should be widened by its square root. The **deviance** is twice the total loss, measured from a perfect fit, and plays
+    the part of the squared error.
+    """)
+
+
+@app.cell
+def doubt_figure(page):
+    doubt_n = page.slider("doubt_n", "Records, n", [750, 1000, 1500, 2019], 2019)
+    simulated = page.switch("simulated", "Replace the counts with true Poisson draws")
+    doubt_seed = page.slider("doubt_seed", "Sample (seed)", range(20), 0)
+    _features = [
+        "Disease score",
+        "Physical limitation",
+        "Log coinsurance",
+        "Deductible plan",
+        "Good health",
+        "Fair health",
+        "Poor health",
+    ]
+    doubt = page.figure(
+        "doubt",
+        [
+            Panel(
+                viz.lines("assumed", {"Variance = mean": viz.GREEN}),
+                viz.dots("groups", {"A tenth of the records": viz.BLUE}, size=70),
+                x=Axis("Mean visits", (1, 10), log=True),
+                y=Axis("Variance of visits", (0.5, 200), log=True),
+                title="Records grouped by their prediction",
+                aspect=1.1,
+                heights=(190, 260),
+            ),
+            Panel(
+                viz.rule("zero", "x", "No effect"),
+                viz.segments("intervals", {"As fitted": viz.GREEN, "Rescaled": viz.PURPLE}),
+                viz.dots("weights", {"Weight": viz.INK}),
+                x=Axis("Weight, θ", (-1.5, 1.5)),
+                y=Axis(labels=_features, room=118),
+                title="Weights, give or take two standard errors",
+                heights=(190, 260),
+            ),
+        ],
+        controls=[doubt_n, doubt_seed, simulated],
+        description="The variance of real counts lies far above their mean, so Poisson regression's intervals are too narrow.",
+        source=[glm.Visits.dispersion.fget, standard_errors],
+    )
+    doubt
+    return doubt, doubt_n, doubt_seed, simulated
+
+
+@app.cell
+def doubt_draw(doubt, doubt_n, doubt_seed, simulated):
+    @doubt.live
+    def _():
+        study = glm.visits(7, doubt_n.value, doubt_seed.value, simulated.value)
+        model, widening = study.poisson, np.sqrt(study.dispersion)
+
+        h, theta, row = model.predict(study.X), model.coef_, np.arange(7)
+        _, _, mean, variance = glm.grouped(h, study.y, h.argsort().argsort() * 10 // len(h))
+        reach = {"Rescaled": 2 * widening * model.coef_stderr_, "As fitted": 2 * model.coef_stderr_}
+        clear = {name: (abs(theta) > r).sum() for name, r in reach.items()}
+        return Frame(
+            f"The dispersion is **{study.dispersion:.1f}**, so the standard errors should be multiplied by **{widening:.1f}**. Of the 7 weights, {clear['As fitted']} stand clear of zero before that, and **{clear['Rescaled']}** after. The features explain {1 - model.deviance_ / model.null_deviance_:.0%} of the deviance.",
+            assumed=viz.curves([1, 10], {"Variance = mean": [1, 10]}),
+            groups={"x": mean, "y": variance},
+            intervals=viz.stack(
+                *(
+                    {
+                        "x": theta - r,
+                        "x2": theta + r,
+                        "y": row,
+                        "y2": row,
+                        "series": name,
+                        "size": width,
+                    }
+                    for (name, r), width in zip(reach.items(), (2, 7), strict=True)
+                )
+            ),
+            weights={"x": theta, "y": row},
+            zero={"x": 0},
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def takeaways_text():
+    mo.md(r"""
+    ## What to remember
+
+    - Choose the family to suit the output. The hypothesis and the loss follow from it.
+    - The log-partition's slope is the mean, and its curvature is the variance.
+    - Every GLM here has the gradient $(h - y)\,x$, and is fitted by a few rounds of weighted least squares.
+    - The family is an assumption. Check the spread before you trust the standard errors.
+
+    The last layer of a neural network is a GLM, and gradient boosting fits its trees to these same misses.
+
+    ## Check yourself
+    """)
+
+
+@app.cell(hide_code=True)
+def questions():
+    mo.vstack(
+        [
+            number_question(
+                r"A Poisson regression has $\theta_1 = 0.2$, and predicts 3 visits. What does it predict when $x$ is 5 higher?",
+                3 * np.exp(0.2 * 5),
+                r"The score rises by $0.2 \times 5 = 1$, which multiplies the mean by $e$: $3e = 8.15$.",
+                within=0.06,
+            ),
+            number_question(
+                r"For the Bernoulli family, $a(\eta) = \log(1 + e^\eta)$. What is the variance of $y$ at $\eta = 0$?",
+                0.25,
+                r"The slope $a'$ is the sigmoid $h$, and $a'' = h(1 - h)$. At $\eta = 0$, $h = \tfrac12$, so it is $0.25$.",
+            ),
+            choice_question(
+                "You want to predict how many bicycles cross a bridge in a minute. Which family do you try first?",
+                {
+                    "Gaussian.": "It would expect negative counts at night, and the same spread at every hour.",
+                    "Poisson.": "The output is a count with no fixed upper limit. Check its dispersion afterwards.",
+                    "Categorical.": "It would treat 7 and 8 as unrelated classes, and could never predict a new record.",
+                },
+                "Poisson.",
+            ),
+            derivation(
+                r"**Derive** that $a'(\eta)$ is the mean of $T(y)$, and $a''(\eta)$ its variance.",
+                r"""
+                The probabilities add up to one, so
+
+                $$
+                e^{a(\eta)} = \sum_y b(y)\,e^{\eta T(y)}
+                $$
+
+                Differentiate both sides and divide by $e^{a(\eta)}$. That leaves $a'(\eta) = \sum_y T(y)\,p(y; \eta)$, the mean.
+                The slope of $p$ in $\eta$ is $(T - a')\,p$, so differentiating again gives
+
+                $$
+                a''(\eta) = \sum_y T\,(T - a')\,p
+                $$
+
+                This is the mean of $T^2$ less the squared mean: the variance. It is never negative, so every such loss is convex.
+                """,
+            ),
+            mo.md("## Common misconceptions"),
+        ],
+        gap=1,
+    )
+
+
+@app.cell(hide_code=True)
+def misconceptions(doubt, opening, solver):
+    mo.vstack(
+        [
+            misconception(
+                "A linear model's predictions lie on a straight line.",
+                "Only its score does. The family bends that into the mean.",
+                opening,
+                family="categorical",
+            ),
+            misconception(
+                "On a convex cost, a full Newton step always helps.",
+                "Far from the fit, the curvature underfoot is a poor guide, and the step must be cut short.",
+                solver,
+                start_0=-2,
+                step=0,
+            ),
+            misconception(
+                "If the output is a count, it is Poisson.",
+                "These counts vary several times as much as a Poisson would, and its intervals are far too narrow.",
+                doubt,
+            ),
+        ],
+        gap=1,
+    )
+
+
+@app.cell(hide_code=True)
+def papers_text():
+    mo.md(r"""
+    ## Where this comes from
+
+    - Nelder and Wedderburn, *Generalized Linear Models* (1972).
+    - Robert Wedderburn, *Quasi-likelihood Functions, Generalized Linear Models, and the Gauss–Newton Method* (1974).
+    - McCullagh and Nelder, *Generalized Linear Models*, second edition (1989).
+    - The visits are every tenth record of the RAND Health Insurance Experiment, as used by Cameron and Trivedi in *Microeconometrics* (2005).
+    """)
+
+
+@app.cell
+def footer(page):
+    page.footer()
+
+
+if __name__ == "__main__":
+    app.run()

@@ -1,0 +1,904 @@
+import marimo
+
+__generated_with = "0.26.1"
+app = marimo.App(width="medium", app_title="Linear regression")
+
+with app.setup:
+    import marimo as mo
+    import numpy as np
+
+    from mllib import LinearRegression, LocallyWeightedRegression, Ridge, viz
+    from mllib.lesson import (
+        Page,
+        Presets,
+        choice_question,
+        derivation,
+        misconception,
+        number_question,
+        steps,
+    )
+    from mllib.linear import LeastAbsoluteDeviations
+    from mllib.linear.descent import descent_step
+    from mllib.linear.least_squares import normal_equation, pseudo_inverse
+    from mllib.linear.local import local_weights, weighted_lines
+    from mllib.linear.objective import Objective
+    from mllib.studies import regression
+    from mllib.viz import Axis, Frame, Panel
+    from mllib.viz import regression as draw
+
+
+@app.cell
+def heading():
+    page = Page(
+        "regression",
+        "Which line fits these points best? Drag it until the squares are as small as you can make them.",
+    )
+    page
+    return (page,)
+
+
+@app.cell
+def opening_figure(page):
+    intercept = page.slider("intercept", "Intercept, θ₀", steps(*draw.INTERCEPTS, 0.02), 2)
+    slope = page.slider("slope", "Slope, θ₁", steps(*draw.SLOPES, 0.01), 0.1)
+    reveal = page.switch("reveal", "Show the best line")
+    noise = page.slider("noise", "Noise", steps(0, 1, 0.1), 0.6)
+    seed = page.slider("seed", "Sample (seed)", range(20), 0)
+    edits = page.points("edits", resets=["seed"])
+    opening = page.figure(
+        "opening",
+        [
+            draw.data_panel(
+                viz.boxes("squares", {"Squared error": viz.ORANGE}, opacity=0.2, stroke=viz.ORANGE),
+                viz.segments("residuals", {"": viz.ORANGE}),
+                viz.lines("best", {"{best_label}": viz.GREEN}, dashed=["{best_label}"]),
+                viz.lines("line", {"Your line": viz.INK}),
+                viz.dots("handles", {"Handle": viz.INK}, shape="diamond", size=170),
+                title="Drag a handle, or any point",
+                gestures=[
+                    viz.Edit("edits"),
+                    viz.Drag({"intercept": "py - control.slope * px"}, when="abs(px) < 1.5"),
+                    viz.Drag({"slope": "(py - control.intercept) / px"}),
+                ],
+                tall=330,
+            ),
+            draw.bowl_panel(
+                viz.dots("here", {"Your line, as a dot": viz.INK}, size=150, clip=False),
+                title="A map of all lines: drag the dot",
+                drag=viz.Drag({"intercept": "px", "slope": "py"}),
+                tall=330,
+            ),
+        ],
+        controls=[intercept, slope, reveal],
+        more=[noise, seed, edits],
+        description="A line through twelve points with a square on each error, beside a contour map of the cost on which that line is one dot.",
+        source=[regression.hypothesis, regression.cost],
+        sklearn="""
+            from sklearn.linear_model import LinearRegression
+
+            model = LinearRegression().fit(X, y)
+            model.intercept_, model.coef_
+        """,
+    )
+    opening
+    return edits, intercept, noise, opening, reveal, seed, slope
+
+
+@app.cell
+def opening_draw(edits, intercept, noise, opening, reveal, seed, slope):
+    @opening.live
+    def _():
+        X, y = sample = regression.noisy_line(12, noise.value, seed.value, edits.value)
+        theta, bowl = (intercept.value, slope.value), regression.bowl(sample)
+        J = regression.cost(theta, X[:, 0], y)
+
+        if bowl.least + 0.005 > J:
+            verdict = "**You have found the bottom:** no line does noticeably better."
+        elif reveal.value:
+            verdict = f"The best line is {draw.equation(bowl.best)}, with J = **{bowl.least:.2f}**."
+        else:
+            verdict = f"The best line gets J down to **{bowl.least:.2f}**. Can you?"
+        best = {"best": draw.line_rows({"{best_label}": bowl.best}), "best_label": "Best line"}
+        handles = np.array([0, np.clip(2 / max(abs(theta[1]), 0.01), 1.6, 5)])
+        return Frame(
+            f"Your line is {draw.equation(theta)}. Its cost, half the average area of the squares, is J = **{J:.2f}**. {verdict}",
+            points=draw.sample_rows(sample),
+            line=draw.line_rows({"Your line": theta}),
+            handles={"x": handles, "y": regression.hypothesis(theta, handles)},
+            squares=draw.square_rows(theta, sample),
+            residuals=draw.residual_rows(theta, sample),
+            here={"x": theta[0], "y": theta[1], "tip": f"J = {J:.3f}"},
+            **draw.bowl_entries(bowl),
+            **(best if reveal.value else {}),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def idea_text():
+    mo.md(r"""
+    You have just done machine learning by hand. Each point is one **example**: an input $x$, such
+    as the day's temperature, and an output $y$, such as the ice cream sold. We have $n$ examples,
+    numbered $i = 1, \dots, n$, and we want to predict $y$ for an $x$ that we have never seen.
+    Predicting a number is called **regression**. Every model in this course has the same three parts.
+
+    - **Hypothesis:** the kind of rule that we allow. Here it is a line, $h(x) = \theta_0 + \theta_1 x$.
+      The **parameters** $\theta_0$ and $\theta_1$ (say "theta") are its height at $x = 0$ and its slope.
+    - **Loss:** what a miss costs. The miss $h(x_i) - y_i$ is called a **residual**, and we charge half
+      its square. The average loss is the **cost** $J$, below. The sign $\sum$ means "add up".
+    - **Optimiser:** how to find the parameters with the lowest cost. So far, that was you.
+
+    $$
+    J(\theta) = \frac1{2n} \sum_{i=1}^n \big(h(x_i) - y_i\big)^2
+    $$
+
+    Two numbers fix a line, so every line is one dot on the map. Think of $J$ as the
+    height of the ground there. The rings join lines of equal cost, like contours on a walker's
+    map, and they show a bowl with a single lowest point.
+
+    ## Let the computer walk downhill
+
+    The computer cannot see the whole map, but it can feel the slope under its feet. That slope is
+    the **gradient**, and **gradient descent** takes one small step against it after another:
+
+    $$
+    \begin{aligned}
+    \theta_0 &\leftarrow \theta_0 - \alpha \cdot \tfrac1n \textstyle\sum_i \big(h(x_i) - y_i\big) \\
+    \theta_1 &\leftarrow \theta_1 - \alpha \cdot \tfrac1n \textstyle\sum_i \big(h(x_i) - y_i\big)\, x_i
+    \end{aligned}
+    $$
+
+    The arrow means "becomes". In words: each point pulls the line towards itself, as hard as it
+    was missed. This is the **least mean squares** (LMS) rule. You choose the **step size** $\alpha$
+    ("alpha"), also called the learning rate. Press play, then try a larger one.
+    """)
+
+
+@app.cell
+def descent_figure(page):
+    step = page.slider("step", "Step", range(51), 3, fps=5)
+    alpha = page.slider("alpha", "Step size, α", steps(0.01, 0.6, 0.01), 0.1)
+    start_0 = page.slider("start_0", "Start, θ₀", steps(*draw.INTERCEPTS, 0.1), -1.5)
+    start_1 = page.slider("start_1", "Start, θ₁", steps(*draw.SLOPES, 0.1), -0.5)
+    _sizes = {"Timid": 0.02, "Good": 0.3, "Zigzag": 0.44, "Too big": 0.5}
+    descent = page.figure(
+        "descent",
+        [
+            draw.data_panel(
+                viz.segments("residuals", {"Residual": viz.ORANGE}),
+                viz.lines("line", {"Line now": viz.INK}),
+                title="The line",
+                gestures=[viz.Edit("edits")],
+                tall=260,
+            ),
+            draw.bowl_panel(
+                viz.lines("path", {"To come": viz.FAINT, "So far": viz.PURPLE}, dots=True),
+                viz.dots("here", {"Now": viz.INK}, size=120),
+                title="Its path: drag to start elsewhere",
+                drag=viz.Drag({"start_0": "px", "start_1": "py"}),
+                tall=260,
+            ),
+            Panel(
+                viz.rule("least", "y", "Least J", viz.GREEN),
+                viz.lines("costs", {"To come": viz.FAINT, "So far": viz.PURPLE}, pin=True),
+                x=Axis("Step", (0, 50)),
+                y=Axis("Cost, J", (0.01, 1000), log=True),
+                title="Its cost",
+                aspect=0.9,
+                heights=(170, 260),
+                gestures=[viz.Drag({"step": "px"})],
+            ),
+        ],
+        controls=[
+            step,
+            alpha,
+            Presets("Try a step size", {k: {"alpha": a, "step": 20} for k, a in _sizes.items()}),
+        ],
+        more=[start_0, start_1],
+        description="Gradient descent moves a line towards the points, while its dot walks down the contour map and its cost falls.",
+        source=[descent_step, Objective.gradient, regression.descend],
+    )
+    descent
+    return alpha, descent, start_0, start_1, step
+
+
+@app.cell
+def descent_draw(alpha, descent, edits, noise, seed, start_0, start_1, step):
+    @descent.live
+    def _():
+        sample = regression.noisy_line(12, noise.value, seed.value, edits.value)
+        path = regression.descend(sample, (start_0.value, start_1.value), alpha.value, 50)
+
+        bowl, t = regression.bowl(sample), min(step.value, len(path) - 1)
+        costs = np.column_stack([path.step, path.cost.clip(0.01)])
+        if alpha.value > bowl.largest_step:
+            verdict = f"α is past this bowl's limit of {bowl.largest_step:.3f}, so each step overshoots by more than the last: descent **diverges**."
+        elif alpha.value > bowl.largest_step / 2:
+            verdict = f"Each step overshoots the valley floor, but α is under this bowl's limit of {bowl.largest_step:.3f}, so the zigzag dies away."
+        else:
+            verdict = "The steps shorten by themselves as the ground flattens."
+        return Frame(
+            f"At step {t} the cost is **{path.cost[t]:.3g}**. It began at {path.cost[0]:.3g}, and the least possible is {bowl.least:.3f}. {verdict}",
+            points=draw.sample_rows(sample),
+            line=draw.line_rows({"Line now": path.theta[t].clip(-1e4, 1e4)}),
+            residuals=draw.residual_rows(path.theta[t].clip(-1e4, 1e4), sample),
+            path=draw.path_rows({"To come": path.theta[t:], "So far": path.theta[: t + 1]}),
+            here=draw.path_rows({"Now": path.theta[t]}),
+            costs=draw.path_rows({"To come": costs[t:], "So far": costs[: t + 1]}),
+            least={"y": max(bowl.least, 0.01)},
+            **draw.bowl_entries(bowl),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def normal_text():
+    mo.md(r"""
+    ## Or jump straight to the bottom
+
+    At the bottom of a bowl the ground is flat. For this cost we can ask where the gradient is
+    zero, and solve. Write the examples as a table $X$, with a row for each. Its first column is all
+    ones, for $\theta_0$, and it has one more column for each of the $d$ inputs, or **features**.
+    However many there are, $h(x) = \theta_0 + \theta_1x_1 + \dots + \theta_dx_d$, written $\theta^\top x$ for short.
+    Zero gradient then gives the **normal equation**:
+
+    $$
+    X^\top X\,\theta = X^\top y
+    $$
+
+    $X^\top X$ is a small square table. Each entry multiplies two columns of $X$, row by row, and adds
+    up. $X^\top y$ does the same with each column and $y$. What is left is one ordinary equation for each parameter.
+
+    Now add a second feature that only repeats $x$. The slope can be shared between the two in any
+    way, so $X^\top X$ has no inverse: it is **singular**. The Moore–Penrose **pseudo-inverse** $X^+$ still
+    gives an answer. Of all the best $\theta$, it picks the one nearest to zero.
+    """)
+
+
+@app.cell
+def normal_figure(page):
+    copy = page.menu("copy", "Second feature", {"None": 0, "A copy of x": 1, "Twice x": 2}, 0)
+    normal_seed = page.slider("normal_seed", "Sample (seed)", range(20), 0)
+    normal_edits = page.points("normal_edits", resets=["normal_seed"])
+    normal = page.figure(
+        "normal",
+        [
+            draw.data_panel(
+                viz.lines("line", {"Best line": viz.GREEN}),
+                title="Drag a point",
+                gestures=[viz.Edit("normal_edits")],
+                tall=250,
+            ),
+            viz.Listing("working", "The normal equation", code=True, height=260, aspect=1.45),
+            Panel(
+                viz.lines("ties", {"{ties_label}": viz.GOLD}),
+                viz.segments("length", {"Distance from zero": viz.GREY}, dashed=True),
+                viz.dots("chosen", {"Answer": viz.GREEN}, size=120),
+                x=Axis("Weight of x, θ₁", (-1, 1.5)),
+                y=Axis("Weight of the second, θ₂", (-1, 1.5), room=48),
+                title="Every best answer",
+                aspect=1,
+                exact=True,
+                heights=(180, 250),
+            ),
+        ],
+        controls=[copy, normal_seed, normal_edits],
+        description="Five points, the normal equation filled in with their numbers, and the set of weights that solve it.",
+        source=[normal_equation, pseudo_inverse],
+        sklearn="""
+            from sklearn.linear_model import LinearRegression
+
+            LinearRegression().fit(X[:, [0, 0]], y).coef_  # the slope, shared equally
+        """,
+    )
+    normal
+    return copy, normal, normal_edits, normal_seed
+
+
+@app.cell
+def normal_draw(copy, normal, normal_edits, normal_seed):
+    @normal.live
+    def _():
+        x, y = sample = regression.noisy_line(5, 0.6, normal_seed.value, normal_edits.value)
+        k = copy.value
+        X = np.column_stack([np.ones(len(x)), x, k * x] if k else [np.ones(len(x)), x])
+        theta = pseudo_inverse(X) @ y if k else normal_equation(X, y)
+
+        first, second = theta[1], theta[2] if k else 0
+        total, along = first + k * second, np.array([-9, 9])
+        ties = {"x": total - k * along, "y": along, "series": "Equally good"}
+        return Frame(
+            f"XᵀX is **singular**: every pair with θ₁ + {k if k > 1 else ''}θ₂ = {total:.2f} draws the same line. The pseudo-inverse picks the shortest, **θ₁ = {first:.2f} and θ₂ = {second:.2f}**."
+            if k
+            else f"Two equations in two unknowns have one answer, **{draw.equation(theta)}**. It took no steps, and no step size.",
+            points=draw.sample_rows(sample),
+            line=draw.line_rows({"Best line": (theta[0], total)}),
+            working=draw.working(X, y, theta, singular=k > 0),
+            chosen={"x": first, "y": second},
+            length={"x": 0, "y": 0, "x2": first, "y2": second},
+            **({"ties": ties, "ties_label": "Equally good"} if k else {}),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def curve_text():
+    mo.md(r"""
+    ## Fitting too little, and too much
+
+    The same method fits curves. Give it $x, x^2, x^3, \dots$ as separate features, up to some
+    **degree**. More features can only lower the error on the **training** points, the ones that it learns
+    from. But we care about new points, so we keep some aside, called the **validation** set, and measure there too.
+
+    A model that is too stiff misses both sets: it **underfits**. One that is too supple chases
+    the noise in the training points and misses the new ones: it **overfits**. Wild curves need large
+    parameters, so one cure is to charge for them. **Ridge regression** adds a **penalty** of strength
+    $\lambda$ ("lambda"), and minimises
+
+    $$
+    \sum_{i=1}^n \big(h(x_i) - y_i\big)^2 + \lambda \sum_{j=1}^d \theta_j^2
+    $$
+
+    Errors that are off the scale are drawn at its edge.
+    """)
+
+
+@app.cell
+def curve_figure(page):
+    degree = page.slider("degree", "Degree", regression.DEGREES, 10)
+    penalty = page.slider("penalty", "Ridge penalty, λ", [0, *regression.PENALTIES], 0)
+    curve_n = page.slider("curve_n", "Training points, n", [15, 20, 30, 50, 100, 200], 20)
+    curve_luck = page.switch("curve_luck", "Is it luck? Try 5 samples")
+    curve_seed = page.slider("curve_seed", "Sample (seed)", range(20), 0)
+    curve = page.figure(
+        "curve",
+        [
+            draw.sine_panel(
+                viz.dots("unseen", {"Validation": viz.VALIDATION}, size=14, opacity=0.5),
+                viz.lines("others", {"{others_label}": viz.PURPLE}, strokeWidth=1, opacity=0.5),
+                viz.lines("fit", {"Fit": viz.PURPLE}, pin=True),
+                viz.dots("points", {"Training": viz.TRAINING}, size=60),
+                title="The fitted curve",
+            ),
+            draw.error_panel(
+                "by_degree",
+                Axis("Degree", (0.5, 12.5), ticks=[2, 4, 6, 8, 10, 12]),
+                "Every degree, at this λ",
+                "degree",
+                viz.band("degree_range", draw.ERRORS, "{range_label}"),
+            ),
+            draw.error_panel(
+                "by_penalty",
+                Axis("Penalty, λ", (3e-10, 100), log=True, ticks=[1e-9, 1e-6, 0.001, 1]),
+                "Every λ, at this degree",
+                "penalty",
+                viz.band("penalty_range", draw.ERRORS),
+            ),
+        ],
+        controls=[degree, penalty, curve_n, curve_luck],
+        more=[curve_seed],
+        description="A polynomial through noisy points, with its training and validation error against degree and against the ridge penalty.",
+        source=[regression.powers, regression.polynomial_errors],
+        sklearn="""
+            from sklearn.linear_model import Ridge
+            from sklearn.pipeline import make_pipeline
+            from sklearn.preprocessing import PolynomialFeatures
+
+            make_pipeline(PolynomialFeatures(10), Ridge(alpha=0.01)).fit(2 * X - 1, y)
+        """,
+    )
+    curve
+    return curve, curve_luck, curve_n, curve_seed, degree, penalty
+
+
+@app.cell
+def curve_draw(curve, curve_luck, curve_n, curve_seed, degree, penalty):
+    @curve.live
+    def _():
+        n, k, lam, x = curve_n.value, degree.value, penalty.value, np.linspace(0, 1, 161)
+        seeds = range(curve_seed.value, curve_seed.value + (5 if curve_luck.value else 1))
+
+        def fitted(seed):
+            (X, y), _ = regression.sine_samples(n, seed)
+            model = Ridge(alpha=lam).fit(regression.powers(X, k), y)
+            return {
+                "x": x,
+                "y": model.predict(regression.powers(x[:, None], k)).clip(-99, 99),
+                "group": seed,
+            }
+
+        training, validation = regression.sine_samples(n, seeds[0])
+        fit, *others = map(fitted, seeds)
+        for study in regression.error_curves(n, seeds, k, lam):
+            seen, unseen = study.by_degree[0, k - 1]
+            best = study.by_degree[0, :, 1].argmin()
+            luck = {
+                "others": viz.stack(*others),
+                "others_label": "Other samples' fits",
+                "degree_range": viz.spread(regression.DEGREES, draw.error_runs(study.by_degree)),
+                "penalty_range": viz.spread(
+                    regression.PENALTIES, draw.error_runs(study.by_penalty)
+                ),
+                "range_label": "Range",
+            }
+            verdict = "underfits" if seen > 0.12 else "overfits"
+            yield Frame(
+                f"The mean squared error is **{seen:.3f}** on the training points and **{unseen:,.3f}** on new ones, where noise alone would cost about 0.09. {f'This curve **{verdict}**.' if unseen > 0.135 else 'That is a good fit.'} At this λ, degree {best + 1} validates best, with {study.by_degree[0, best, 1]:.3f}.",
+                progress=study.progress,
+                truth=viz.curves(x, {"True function": training.truth(x[:, None])}),
+                points=draw.sample_rows(training),
+                unseen=draw.sample_rows(validation),
+                fit=fit,
+                by_degree=viz.curves(regression.DEGREES, draw.error_runs(study.by_degree[0])),
+                by_penalty=viz.curves(regression.PENALTIES, draw.error_runs(study.by_penalty[0])),
+                by_degree_now={"x": k},
+                by_penalty_now={"x": max(lam, 4e-10)},
+                **(luck if others else {}),
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def batches_text():
+    mo.md(r"""
+    ## Going further
+
+    ### Steps that read only a few points
+
+    The descent above is **batch** descent: it reads every example before each step. With millions of
+    examples that is slow. **Stochastic** descent steps after each single example, in a random order, and
+    **mini-batch** descent after each handful. Their steps are noisy, but there are many more of them in one
+    **pass** through the data. Here all three use the same $\alpha$ on 24 points.
+    """)
+
+
+@app.cell
+def batches_figure(page):
+    read = page.slider("read", "Points read", range(241), 48, fps=12)
+    batches_alpha = page.slider("batches_alpha", "Step size, α", steps(0.01, 0.15, 0.01), 0.08)
+    batch_size = page.slider("batch_size", "Points in a mini-batch", [2, 3, 4, 6, 8, 12], 6)
+    batches_0 = page.slider("batches_0", "Start, θ₀", steps(*draw.INTERCEPTS, 0.1), -1.5)
+    batches_1 = page.slider("batches_1", "Start, θ₁", steps(*draw.SLOPES, 0.1), -0.5)
+    _methods = {"Stochastic": viz.ORANGE, "Mini-batch": viz.SKY, "Batch": viz.PURPLE}
+    batches = page.figure(
+        "batches",
+        [
+            draw.bowl_panel(
+                viz.lines("paths", _methods, dots=True, strokeWidth=1.5),
+                title="Three paths: drag to start elsewhere",
+                drag=viz.Drag({"batches_0": "px", "batches_1": "py"}),
+                tall=290,
+            ),
+            Panel(
+                viz.rule("now", "x", "Now"),
+                viz.lines("excess", _methods, strokeWidth=1.6, pin=True),
+                x=Axis("Points read (24 make one pass)", (0, 240), ticks=steps(0, 240, 48)),
+                y=Axis("J above its least", (1e-4, 100), log=True, room=62),
+                title="Progress for the same reading",
+                aspect=1.5,
+                heights=(170, 290),
+                gestures=[viz.Drag({"read": "px"})],
+            ),
+        ],
+        controls=[read, batches_alpha, batch_size],
+        more=[batches_0, batches_1],
+        description="Batch, mini-batch and stochastic descent on the same contours, and their cost against the number of points read.",
+        source=[descent_step, regression.descend],
+        sklearn="""
+            from sklearn.linear_model import SGDRegressor
+
+            SGDRegressor(penalty=None, learning_rate="constant", eta0=0.08).fit(X, y)
+        """,
+    )
+    batches
+    return batch_size, batches, batches_0, batches_1, batches_alpha, read
+
+
+@app.cell
+def batches_draw(
+    batch_size,
+    batches,
+    batches_0,
+    batches_1,
+    batches_alpha,
+    read,
+):
+    @batches.live
+    def _():
+        sample, start = regression.noisy_line(24, 0.6, 0), (batches_0.value, batches_1.value)
+        bowl, so_far, excess, news = regression.bowl(sample), {}, {}, []
+        for name, rows in {"Stochastic": 1, "Mini-batch": batch_size.value, "Batch": 24}.items():
+            path = regression.descend(sample, start, batches_alpha.value, 10, rows)
+            t = read.value // rows
+            so_far[name] = path.theta[: t + 1]
+            excess[name] = np.column_stack([rows * path.step, (path.cost - bowl.least).clip(1e-4)])
+            news.append(f"{name.lower()} descent is at step {t} with J = **{path.cost[t]:.2f}**")
+        return Frame(
+            f"With {read.value} read, {', '.join(news[:2])}, and {news[2]}. The least is {bowl.least:.2f}; noisy steps jitter around it unless α shrinks.",
+            paths=draw.path_rows(so_far),
+            excess=draw.path_rows(excess),
+            now={"x": read.value},
+            **draw.bowl_entries(bowl),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def units_text():
+    mo.md(r"""
+    ### Why units matter
+
+    A bowl has a steepest direction and a gentlest one. Their curvatures, $\lambda_{\max}$ and
+    $\lambda_{\min}$, are the eigenvalues of $X^\top X/n$, and have nothing to do with the ridge penalty. The
+    steep direction limits the step: batch descent diverges once $\alpha > 2/\lambda_{\max}$. The gentle one
+    then sets the pace. So the steps needed grow with the **condition number**
+    $\kappa = \lambda_{\max}/\lambda_{\min}$ ("kappa").
+
+    Merely measuring $x$ in other units changes $\kappa$. **Standardising** undoes that: subtract the
+    mean of $x$, and divide by its standard deviation, the typical distance from that mean. With one feature
+    the bowl becomes perfectly round. With several, only their correlation still stretches it.
+    """)
+
+
+@app.cell
+def units_figure(page):
+    units_mean = page.slider("units_mean", "Mean of x", steps(0, 3, 0.1), 2)
+    units_spread = page.slider("units_spread", "Standard deviation of x", steps(0.5, 4, 0.1), 1)
+    standardise = page.switch("standardise", "Standardise x first")
+    units_step = page.slider(
+        "units_step", "Step", [*range(30), *range(30, 100, 5), *range(100, 751, 50)], 750, fps=8
+    )
+    units = page.figure(
+        "units",
+        [
+            Panel(
+                *draw.bowl_layers(),
+                viz.lines("path", {"Descent at the best α": viz.PURPLE}, strokeWidth=1.3),
+                viz.dots("here", {"Now": viz.INK}),
+                x=Axis("θ₀, from its best value", (-3, 3)),
+                y=Axis("θ₁, from its best value", (-2.2, 2.2), room=44),
+                title="The bowl",
+                aspect=3 / 2.2,
+                exact=True,
+                heights=(190, 330),
+            ),
+            Panel(
+                viz.lines("theory", {"Theory": viz.INK}, strokeWidth=1.4),
+                viz.dots("measured", {"Counted": viz.PURPLE}, size=130, clip=False),
+                x=Axis("Condition number, κ", (1, 500), log=True),
+                y=Axis("Steps needed", (1, 1000), log=True),
+                title="Steps to get 99.9% of the way down",
+                aspect=1.1,
+                heights=(190, 330),
+            ),
+        ],
+        controls=[units_mean, units_spread, standardise, units_step],
+        description="Descent zigzags along a narrow bowl, and the steps that it needs grow in proportion to the condition number.",
+        source=[regression.Bowl, regression.fastest_descent, regression.steps_in_theory],
+        sklearn="""
+            from sklearn.linear_model import SGDRegressor
+            from sklearn.pipeline import make_pipeline
+            from sklearn.preprocessing import StandardScaler
+
+            make_pipeline(StandardScaler(), SGDRegressor()).fit(X, y)
+        """,
+    )
+    units
+    return standardise, units, units_mean, units_spread, units_step
+
+
+@app.cell
+def units_draw(standardise, units, units_mean, units_spread, units_step):
+    @units.live
+    def _():
+        mean, spread = (0, 1) if standardise.value else (units_mean.value, units_spread.value)
+        sample = regression.in_other_units(regression.noisy_line(12, 0.6, 0), mean, spread)
+        bowl, path = regression.bowl(sample), regression.fastest_descent(sample)
+
+        needed, so_far = len(path) - 1, path[: units_step.value + 1].round(3)
+        kappas, (gentle, steep) = np.geomspace(1, 500, 60), bowl.curvatures
+        return Frame(
+            f"The curvatures are {steep:.3g} and {gentle:.3g}, so **κ = {bowl.condition_number:.3g}** and α must stay under {bowl.largest_step:.2f}. With the best α, {2 / (steep + gentle):.2f}, descent needs **{needed} step{'s' * (needed > 1)}**. The fitted line makes the same predictions in any units.",
+            path=draw.path_rows({"Descent at the best α": so_far}),
+            here=draw.path_rows({"Now": so_far[-1]}),
+            theory=viz.curves(kappas, {"Theory": regression.steps_in_theory(kappas)}),
+            measured={"x": bowl.condition_number, "y": needed},
+            **draw.bowl_entries(bowl, centred=True),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def squares_text():
+    mo.md(r"""
+    ### Why squares?
+
+    Suppose that each $y$ is a line's height plus random noise, which follows the bell-shaped **Gaussian**
+    curve of width $\sigma$ ("sigma"). The **likelihood** $L$ of a line is how probable it makes the data
+    that we saw: the product of the bell's heights at all the residuals. A logarithm turns that product into a sum:
+
+    $$
+    -\frac1n \log L(\theta) = \frac{J(\theta)}{\sigma^2} + \log\big(\sigma\sqrt{2\pi}\big)
+    $$
+
+    So the likeliest line is the one with the least $J$, whatever $\sigma$ is. Choosing a loss is choosing what
+    you believe about the noise. **Laplace** noise has a sharp peak and long tails, and gives the loss
+    $|h(x) - y|$ instead. It expects the odd wild point, or **outlier**, and is far less moved by one.
+    """)
+
+
+@app.cell
+def squares_figure(page):
+    belief = page.menu(
+        "belief", "Noise", {"Gaussian": "gaussian", "Laplace": "laplace"}, "gaussian"
+    )
+    sigma = page.slider("sigma", "Its width, σ", steps(0.6, 2, 0.1), 1)
+    outlier_x = page.slider("outlier_x", "Outlier, x", steps(-3.8, 5.8, 0.1), 5)
+    outlier_y = page.slider("outlier_y", "Outlier, y", steps(-2.8, 5.3, 0.1), -2)
+    squares = page.figure(
+        "squares",
+        [
+            draw.data_panel(
+                viz.lines("bells", {"Assumed noise": viz.GREY}, strokeWidth=1.2),
+                viz.lines("fits", {"Least squares": viz.PURPLE, "Least absolute": viz.GOLD}),
+                viz.dots("outlier", {"Outlier": viz.ORANGE}, size=150),
+                title="Drag the outlier",
+                gestures=[viz.Drag({"outlier_x": "px", "outlier_y": "py"})],
+                tall=300,
+            ),
+            Panel(
+                viz.rule("by_squares", "x", "Least-squares slope", viz.PURPLE),
+                viz.rule("by_absolute", "x", "Least-absolute slope", viz.GOLD),
+                viz.lines("surprise", {"−log L / n": viz.INK}, pin=True),
+                viz.dots("likeliest", {"Likeliest": viz.INK}, size=100),
+                x=Axis("Slope, θ₁", (-0.5, 1.5)),
+                y=Axis("−log L / n (lower is likelier)", (0, 8), room=44),
+                title="Tilting the likeliest line",
+            ),
+        ],
+        controls=[belief, sigma, outlier_x, outlier_y],
+        description="An outlier drags the least-squares line but hardly the least-absolute one, beside the likelihood of each slope.",
+        source=[regression.gaussian_surprise, regression.laplace_surprise],
+        sklearn="""
+            from sklearn.linear_model import LinearRegression, QuantileRegressor
+
+            LinearRegression().fit(X, y)  # Gaussian noise
+            QuantileRegressor(alpha=0).fit(X, y)  # Laplace noise
+        """,
+    )
+    squares
+    return belief, outlier_x, outlier_y, sigma, squares
+
+
+@app.cell
+def squares_draw(belief, outlier_x, outlier_y, sigma, squares):
+    @squares.live
+    def _():
+        clean = regression.noisy_line(12, 0.4, 0)
+        X, y = np.vstack([clean.X, [outlier_x.value]]), np.append(clean.y, outlier_y.value)
+        squared = regression.parameters(LinearRegression().fit(X, y))
+        absolute = regression.parameters(LeastAbsoluteDeviations().fit(X, y))
+
+        theta, surprise = {
+            "gaussian": (squared, regression.gaussian_surprise),
+            "laplace": (absolute, regression.laplace_surprise),
+        }[belief.value]
+        slopes, r = np.sort([*np.linspace(-0.5, 1.5, 80), theta[1]]), np.linspace(-2, 2, 61)
+        by_slope = surprise(y - theta[0] - slopes[:, None] * X.T, sigma.value).mean(axis=1)
+        return Frame(
+            f"Without the outlier, least squares finds the slope {regression.bowl(clean).best[1]:.2f}. With it, squared loss gives **{squared[1]:.2f}** and absolute loss **{absolute[1]:.2f}**. Under {belief.value.title()} noise with σ = {sigma.value:g} the likeliest slope is {slopes[by_slope.argmin()]:.2f}; changing σ will not move it.",
+            points=draw.sample_rows(clean),
+            outlier={"x": outlier_x.value, "y": outlier_y.value},
+            fits=draw.line_rows({"Least squares": squared, "Least absolute": absolute}),
+            bells=draw.bell_rows(theta, np.exp(-surprise(r, sigma.value)), r),
+            surprise=viz.curves(slopes, {"−log L / n": by_slope}),
+            likeliest={"x": slopes[by_slope.argmin()], "y": by_slope.min()},
+            by_squares={"x": squared[1]},
+            by_absolute={"x": absolute[1]},
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def local_text():
+    mo.md(r"""
+    ### A fresh line for every question
+
+    Up close, any smooth curve looks straight. To predict at one **query** $x$, **locally weighted
+    regression** fits a line in which each squared residual counts with the weight
+
+    $$
+    w_i = \exp\Big(-\frac{(x_i - x)^2}{2\tau^2}\Big)
+    $$
+
+    The **bandwidth** $\tau$ ("tau") says how far is near. Nothing is learned in advance: the model keeps all
+    the data, and fits again for each query. With several features, the library's `covariance` takes a matrix
+    $\Sigma$ that sets the scale of each direction, and the squared distance becomes $(x_i - x)^\top\Sigma^{-1}(x_i - x)$.
+    """)
+
+
+@app.cell
+def local_figure(page):
+    query = page.slider("query", "Query, x", steps(0, 1, 0.01), 0.35, fps=15)
+    tau = page.slider("tau", "Bandwidth, τ", regression.BANDWIDTHS, 0.07)
+    local_n = page.slider("local_n", "Training points, n", [20, 30, 60, 100], 60)
+    local_seed = page.slider("local_seed", "Sample (seed)", range(20), 0)
+    local = page.figure(
+        "local",
+        [
+            draw.sine_panel(
+                viz.dots("points", {"Data (size: weight)": viz.BLUE}, opacity=0.75),
+                viz.lines("fit", {"Every prediction": viz.PURPLE}, pin=True),
+                viz.lines("line", {"This query's line": viz.ORANGE}),
+                viz.dots("query", {"Query": viz.INK}, shape="ring", size=200),
+                title="Drag the query",
+                gestures=[viz.Drag({"query": "px"})],
+            ),
+            draw.error_panel(
+                "by_tau", Axis("Bandwidth, τ", (0.008, 2.5), log=True), "Every bandwidth", "tau"
+            ),
+        ],
+        controls=[query, tau, local_n, local_seed],
+        description="Points near a movable query are drawn larger and get a line of their own, beside the error at each bandwidth.",
+        source=[local_weights, weighted_lines],
+        sklearn="""
+            import numpy as np
+            from sklearn.linear_model import LinearRegression
+
+            w = np.exp(-((X[:, 0] - 0.35) ** 2) / (2 * 0.07**2))
+            LinearRegression().fit(X, y, sample_weight=w).predict([[0.35]])
+        """,
+    )
+    local
+    return local, local_n, local_seed, query, tau
+
+
+@app.cell
+def local_draw(local, local_n, local_seed, query, tau):
+    @local.live
+    def _():
+        sample, _ = regression.sine_samples(local_n.value, local_seed.value)
+        model = LocallyWeightedRegression(tau=tau.value).fit(*sample)
+        q, x = query.value, np.linspace(0, 1, 201)
+        (height,), ((tilt,),) = model.local_lines([[q]])
+
+        w, reach = model.weights([[q]])[0], max(2.5 * tau.value, 0.08)
+        errors = regression.local_errors(local_n.value, local_seed.value)
+        now, best = regression.BANDWIDTHS.index(tau.value), errors[:, 1].argmin()
+        return Frame(
+            f"At x = {q:g} the weights of the {len(w)} points add up to {w.sum():.1f}, and their line predicts **{height + tilt * q:z.2f}**; the truth is {sample.truth([[q]])[0]:z.2f}. The validation error is **{errors[now, 1]:.3f}**, and is least ({errors[best, 1]:.3f}) at τ = {regression.BANDWIDTHS[best]:g}.",
+            truth=viz.curves(x, {"True function": sample.truth(x[:, None])}),
+            points=draw.sample_rows(sample, size=14 + 190 * w, tip=[f"Weight {v:.3f}" for v in w]),
+            fit=viz.curves(x, {"Every prediction": model.predict(x[:, None])}),
+            line=draw.line_rows({"This query's line": (height, tilt)}, (q - reach, q + reach)),
+            query={"x": q, "y": height + tilt * q},
+            by_tau=viz.curves(regression.BANDWIDTHS, draw.error_runs(errors)),
+            by_tau_now={"x": tau.value},
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def takeaways_text():
+    mo.md(r"""
+    ## What to remember
+
+    - A model is a hypothesis, a loss and an optimiser. Here: a line, squared error, and descent or the normal equation.
+    - Gradient descent crawls if its step is too small and diverges if it is too large. Standardise the features first.
+    - Training error flatters. Judge a model on points that it has not seen.
+    - A loss is a belief about the noise. Squares mean Gaussian noise, and give outliers a loud voice.
+
+    ## Check yourself
+    """)
+
+
+@app.cell(hide_code=True)
+def questions():
+    mo.vstack(
+        [
+            number_question(
+                r"The points are $(0, 1)$ and $(2, 2)$, and the line is $h(x) = 2x$. What is the cost $J$?",
+                regression.cost((0, 2), np.array([0, 2]), np.array([1, 2])),
+                r"The residuals are $0 - 1 = -1$ and $4 - 2 = 2$. Their squares add up to 5, and $5/(2 \times 2) = 1.25$.",
+            ),
+            number_question(
+                r"From that line, take one step of batch descent with $\alpha = 0.1$. What is the new slope $\theta_1$?",
+                1.8,
+                r"The mean of residual times $x$ is $(-1 \times 0 + 2 \times 2)/2 = 2$, so $\theta_1$ becomes $2 - 0.1 \times 2 = 1.8$.",
+            ),
+            choice_question(
+                "A curve has a tiny training error and a large validation error. What should you try?",
+                {
+                    "A higher degree.": "That lets it follow the noise even more closely.",
+                    "A stronger penalty, or more data.": "It is overfitting, and both make it harder to chase the noise.",
+                    "More steps of descent.": "The optimiser has done its job: the training error is already tiny.",
+                },
+                "A stronger penalty, or more data.",
+            ),
+            derivation(
+                r"**Derive** the LMS rule and the normal equation from $J$. Why does descent diverge past $\alpha = 2/\lambda_{\max}$?",
+                r"""
+                Raising $\theta_j$ raises $h(x_i)$ at the rate $x_{ij}$, the $j$th entry of row $i$. By the chain rule,
+
+                $$
+                \frac{\partial J}{\partial \theta_j} = \frac1n \sum_i \big(h(x_i) - y_i\big)\,x_{ij}
+                $$
+
+                Stepping against this is the LMS rule. For all $j$ at once it is $X^\top(X\theta - y)/n$, which is
+                zero when $X^\top X\theta = X^\top y$.
+
+                Let $e$ be $\theta$ minus its best value, and $H = X^\top X/n$. The gradient is $He$, so one step turns
+                $e$ into $e - \alpha He$. Along a direction of curvature $\lambda$, that multiplies the error by
+                $1 - \alpha\lambda$, which is below $-1$ once $\alpha > 2/\lambda$.
+                """,
+            ),
+            mo.md("## Common misconceptions"),
+        ],
+        gap=1,
+    )
+
+
+@app.cell(hide_code=True)
+def misconceptions(curve, descent, normal, squares):
+    mo.vstack(
+        [
+            misconception(
+                "A bigger step always gets there sooner.",
+                "Only up to a point. Past the bowl's limit, every step lands higher than the last.",
+                descent,
+                alpha=0.52,
+                step=12,
+            ),
+            misconception(
+                "The lower the training error, the better the model.",
+                "Degree 12 has the lowest training error of all, and is far worse than degree 3 on new points.",
+                curve,
+                degree=12,
+                curve_luck=True,
+            ),
+            misconception(
+                "A feature's weight says how much it matters.",
+                "Copy the feature and its weight halves, though no prediction changes.",
+                normal,
+                copy=1,
+            ),
+            misconception(
+                "One bad point cannot do much harm.",
+                "Under squared loss, the further off a point is, the harder it pulls.",
+                squares,
+                outlier_x=5.8,
+                outlier_y=-2.8,
+            ),
+        ],
+        gap=1,
+    )
+
+
+@app.cell(hide_code=True)
+def papers_text():
+    mo.md(r"""
+    ## Where this comes from
+
+    - Adrien-Marie Legendre, *Nouvelles méthodes pour la détermination des orbites des comètes* (1805), for least squares.
+    - Widrow and Hoff, *Adaptive Switching Circuits* (1960), for the LMS rule.
+    - Roger Penrose, *A Generalized Inverse for Matrices* (1955).
+    - Hoerl and Kennard, *Ridge Regression: Biased Estimation for Nonorthogonal Problems* (1970).
+    - William Cleveland, *Robust Locally Weighted Regression and Smoothing Scatterplots* (1979).
+    """)
+
+
+@app.cell
+def footer(page):
+    page.footer()
+
+
+if __name__ == "__main__":
+    app.run()
