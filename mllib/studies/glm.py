@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mllib import datasets
-from mllib.arrays import Floats
+from mllib.arrays import Array, Floats
 from mllib.linear import GLM, LinearRegression, PoissonRegressor
 from mllib.linear.coordinates import with_intercept
 from mllib.linear.families import FAMILIES, GAUSSIAN, POISSON, Family, one_hot
@@ -88,16 +88,18 @@ def simulate(name: str, n: int, seed: int, extra: tuple[float, float] | None = N
     rng = np.random.default_rng(seed)
     x = np.linspace(-2, 2, n)
     mean = FAMILIES[name].mean(scores(np.array(TRUTH[name]), x))
-    draw = {
-        "gaussian": lambda: rng.normal(mean[:, 0]),
-        "bernoulli": lambda: rng.binomial(1, mean[:, 0]),
-        "poisson": lambda: rng.poisson(mean[:, 0]),
-        "categorical": lambda: rng.multinomial(1, mean).argmax(axis=1),
-    }
-    y = np.array(draw[name](), dtype=float)  # type: ignore[no-untyped-call]
+    y = _draw(name, mean, rng).astype(float)
     if extra is not None:
         x, y = np.append(x, extra[0]), np.append(y, _legal(name, extra[1]))
     return Sample(name, x, y)
+
+
+def _draw(name: str, mean: Floats, rng: np.random.Generator) -> Array:
+    if name == "categorical":
+        return np.asarray(rng.multinomial(1, mean).argmax(axis=1))
+    if name == "bernoulli":
+        return rng.binomial(1, mean[:, 0])
+    return rng.poisson(mean[:, 0]) if name == "poisson" else rng.normal(mean[:, 0])
 
 
 def _legal(name: str, height: float) -> float:
@@ -128,7 +130,8 @@ def nudged_gradient(sample: Sample, theta: Floats, nudge: float = 1e-5) -> Float
     """∇J with no calculus: move each parameter a little, and see how far J moves."""
     nudges = nudge * np.eye(theta.size).reshape(-1, *theta.shape)
     rises = [cost(sample, theta + e) - cost(sample, theta - e) for e in nudges]
-    return np.reshape(rises, theta.shape) / (2 * nudge)
+    gradient: Floats = np.reshape(rises, theta.shape) / (2 * nudge)
+    return gradient
 
 
 def working_problem(family: Family, eta: Floats, y: Floats) -> tuple[Floats, Floats]:

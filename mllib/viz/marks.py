@@ -56,7 +56,8 @@ def lines(
     """x, y, series: a line through the rows in order, for each series and each `group` in it."""
     style = {
         "strokeWidth": 2.2,
-        "strokeJoin": "round", "order": False,
+        "strokeJoin": "round",
+        "order": False,
         "invalid": "break-paths-show-domains",
     } | style
     encoding = {
