@@ -77,7 +77,7 @@ class AdaBoostClassifier(AdditiveClassifier, MetaEstimator):
 
         for number in range(1, n_rounds + 1):
             wrong = fit_learner(w) != codes
-            epsilon = float(w @ wrong)
+            epsilon = float(w.dot(wrong))
             if epsilon >= 1 - 1 / K - 1e-12:
                 if number > 1:
                     return

@@ -180,7 +180,7 @@ class ErrorCurve:
 
 
 def _winners(F: Floats) -> Ints:
-    winners: Ints = (F[..., 0] > 0).view(np.int8) if F.shape[-1] == 1 else F.argmax(axis=-1)
+    winners: Ints = (F[..., 0] > 0.0).view(np.int8) if F.shape[-1] == 1 else F.argmax(axis=-1)
     return winners
 
 

@@ -17,11 +17,12 @@ from mllib.linear.families import one_hot, sigmoid, softmax
 from mllib.model_selection import train_test_split
 from mllib.trees import DecisionTreeRegressor
 from mllib.trees.histograms import HistogramGrower
-from mllib.trees.saplings import Sapling, SaplingGrower, SortingGrower, as_tree
+from mllib.trees.saplings import Sapling, SaplingGrower, as_tree
 from mllib.trees.settings import TreeSettings
+from mllib.trees.sorting import SortingGrower
 from mllib.trees.splits import Ranks
 from mllib.trees.structure import Tree, join, shares
-from mllib.trees.walk import find_leaves, value_blocks
+from mllib.trees.walk import value_blocks
 from mllib.validation import (
     as_matrix,
     as_rng,
@@ -69,10 +70,6 @@ class RoundTrees:
             np.add(leaf, count, out=of_row[k])
             self.saplings.append(sapling)
             count += len(sapling.depth)
-        if self.rows is not None:
-            (others,) = (self.w == 0).nonzero()
-            self.label(np.zeros(count))
-            of_row[:, others] = find_leaves(as_tree(self.saplings), self.grower.X[others])
         return Leaves(of_row, self.w, count)
 
     def label(self, values: Floats) -> list[Sapling]:
@@ -131,7 +128,7 @@ class GradientBoosting(TreeSettings, Additive):
             r, gamma, F = gradient_round(loss, target, F, trees, nu, l2)
 
             each = loss(target, F).ravel()
-            self._losses.append(loss.reported * float(each @ drawn / drawn.sum()))
+            self._losses.append(loss.reported * float(each.dot(drawn) / drawn.sum()))
             if not self._losses[-1] <= ceiling:
                 raise DivergenceError(
                     f"Training diverged in round {number}: learning_rate={nu:g} overshoots so far "
@@ -221,7 +218,7 @@ class GradientBoosting(TreeSettings, Additive):
             bins = BINS if ranks.n_ranks > EXACT_VALUES else None
         bins = ranks.n_ranks if bins is None else check_int("max_bins", bins, low=2)
         # Where every value has a bin of its own, both growers are exact: take the faster one.
-        if bins < ranks.n_ranks or n > max(EXACT_VALUES, 8 * ranks.n_ranks):
+        if bins < ranks.n_ranks or (n * d > 8000 and n > 8 * ranks.n_ranks):
             return HistogramGrower(*settings).prepare(ranks, bins)
         return SortingGrower(*settings).prepare(ranks)
 

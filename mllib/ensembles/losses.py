@@ -10,13 +10,13 @@ from typing import Self
 
 import numpy as np
 
-from mllib.arrays import Floats, Ints
+from mllib.arrays import Array, Floats, Ints
 from mllib.linear.families import logsumexp, sigmoid, softmax, softplus
 
 LONGEST_STEP = 1000.0  # in log-odds, far past where a probability rounds to 0 or 1
 
 
-@dataclass(frozen=True)
+@dataclass
 class Leaves:
     """Rows grouped by leaf. A row that the tree was not fitted to has weight 0."""
 
@@ -24,10 +24,14 @@ class Leaves:
     w: Floats
     count: int
 
-    def sum(self, values: Floats | float) -> Floats:
+    def sum(self, values: Floats) -> Floats:
         """Σ w·value in each leaf."""
-        terms = np.broadcast_to(self.w * values, self.of_row.shape)
-        return np.bincount(self.of_row.ravel(), terms.ravel(), self.count).astype(np.float64)
+        sums: Array = np.bincount(self.of_row.ravel(), (self.w * values).ravel(), self.count)
+        return sums
+
+    def weight(self) -> Floats:
+        """N = Σw in each leaf."""
+        return self.sum(np.ones(self.of_row.shape))
 
     def median(self, values: Floats) -> Floats:
         """The weighted median in each leaf: midway between two values if they share the honour."""
@@ -35,7 +39,7 @@ class Leaves:
         values, leaf = values.take(rows), self.of_row.take(rows)
         order = values.argsort()
         order = order[leaf[order].astype(np.min_scalar_type(self.count)).argsort(kind="stable")]
-        values, leaf, weight = values[order], leaf[order], self.sum(1.0)
+        values, leaf, weight = values[order], leaf[order], self.weight()
         # Each leaf's shares of its own weight add up to 1, so its middle is at a half.
         reached = (self.w[rows[order]] / weight[leaf]).cumsum()
         middle, medians = np.arange(np.count_nonzero(weight)) + 0.5, np.zeros(self.count)
@@ -88,7 +92,7 @@ class SquaredLoss(Loss):
 
     def leaf_values(self, y: Floats, F: Floats, r: Floats, leaves: Leaves, l2: float = 0) -> Floats:
         """γ = Σr / (N + λ): the mean residual."""
-        return ratio(leaves.sum(r), leaves.sum(1.0) + l2)
+        return ratio(leaves.sum(r), leaves.weight() + l2)
 
 
 @dataclass(frozen=True)
@@ -106,7 +110,7 @@ class AbsoluteLoss(Loss):
 
     def leaf_values(self, y: Floats, F: Floats, r: Floats, leaves: Leaves, l2: float = 0) -> Floats:
         """γ = median(y − F) · N / (N + λ)."""
-        N = leaves.sum(1.0)
+        N = leaves.weight()
         return leaves.median(y - F) * ratio(N, N + l2)
 
 
@@ -130,7 +134,7 @@ class HuberLoss(Loss):
 
     def leaf_values(self, y: Floats, F: Floats, r: Floats, leaves: Leaves, l2: float = 0) -> Floats:
         """γ = (N·m + Σ clip(y − F − m, ±δ)) / (N + λ): one step on from the median m of y − F."""
-        N, m = leaves.sum(1.0), leaves.median(y - F)
+        N, m = leaves.weight(), leaves.median(y - F)
         return ratio(N * m + leaves.sum(self.residual(y, F + m[leaves.of_row])), N + l2)
 
     def start(self, y: Floats, w: Floats) -> Floats:

@@ -31,13 +31,13 @@ class Stumps:
         sums = sums.cumsum(axis=2, out=sums).reshape(len(sums), -1)
         sides = np.empty((len(sums), 2, len(self.cuts)))
         sides[:, 0] = sums.take(self.cuts, axis=1, mode="clip")
-        np.subtract(sums[:, -1:], sides[:, 0], out=sides[:, 1])
-        left, right = self.cost(sides)
-        costs = left + right
-        best = int((costs <= costs[costs.argmin()] + TOLERANCE).argmax())
+        np.subtract(sums[:, -1:] * 1.0, sides[:, 0], out=sides[:, 1])
+        each = self.cost(sides)
+        costs = each[0] + each[1]
+        best = int((costs <= costs.item(costs.argmin()) + TOLERANCE).argmax())
         counts = sides[:, :, best].copy()
         self.fitted.append((best, counts))
-        goes_right = self.columns[self.feature[best]] > self.threshold[best]
+        goes_right = self.columns[self.feature.item(best)] > self.threshold.item(best)
         classes: Ints = counts.argmax(axis=0).take(goes_right.view(np.int8))
         return classes
 

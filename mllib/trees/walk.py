@@ -12,6 +12,17 @@ WALKERS = 2**15  # pairs of a tree and a row that walk together, few enough to s
 SWEPT_LEVELS = 5
 
 
+def step_down(
+    node: Ints, offsets: Ints, X: Floats, feature: Ints, threshold: Floats, left: Ints
+) -> Ints:
+    """The next node of each row, given where the row starts in X's flat memory."""
+    cells = feature.take(node, mode="clip")
+    cells += offsets
+    child = left.take(node, mode="clip")
+    child += X.take(cells, mode="clip") > threshold.take(node, mode="clip")
+    return child
+
+
 class Walk:
     """The rows X, ready to be sent down any of the trees."""
 
@@ -35,7 +46,7 @@ class Walk:
         for first in range(0, n, WALKERS):
             rows = slice(first, min(first + WALKERS, n))
             if self.swept:
-                node = self._sweep(trees, rows)
+                node = self.exits[trees].take(self._sweep(trees, rows), mode="clip")
             else:
                 node = self.roots[trees, None].repeat(rows.stop - first, axis=1)
             if self.swept < self.deepest:
@@ -45,14 +56,17 @@ class Walk:
             parts.append(node)
         return parts[0] if len(parts) == 1 else np.hstack(parts)
 
+    def values(self, trees: slice, value: Floats) -> Floats:
+        """The entries of `value` at those leaves."""
+        if self.swept and self.swept == self.deepest:
+            at_exits = value.take(self.exits[trees].ravel(), axis=0)
+            return at_exits.take(self._sweep(trees, slice(None)), axis=0, mode="clip")
+        return value.take(self.leaves(trees), axis=0, mode="clip")
+
     def _walk(self, node: Ints, offsets: Ints, depth: int, steps: int) -> Ints:
         """Take some steps down, then go on with only the rows that have not reached a leaf."""
         for _ in range(min(steps, self.deepest - depth)):
-            cells = self.feature.take(node, mode="clip")
-            cells += offsets
-            goes_right = self.X.take(cells, mode="clip") > self.threshold.take(node, mode="clip")
-            node = self.left.take(node, mode="clip")
-            node += goes_right
+            node = step_down(node, offsets, self.X, self.feature, self.threshold, self.left)
         depth += steps
         if depth < self.deepest:
             (on,) = (~self.is_leaf.take(node, mode="clip")).nonzero()
@@ -79,7 +93,7 @@ class Walk:
             self.bins[j] = edges.searchsorted(self.X[:, j])
 
     def _sweep(self, trees: slice, rows: slice) -> Ints:
-        """Where the rows stand below the top levels.
+        """Where the rows leave the top levels, as places in `exits[trees]`.
 
         Near the root it is cheaper to put every question to every row, a whole column at a time,
         than to look up each row's own question. The answers then pick an exit, from the bottom up.
@@ -92,11 +106,10 @@ class Walk:
             way = goes_right[half - 1 : 2 * half - 1]
             way *= right - left
             way += left
-        exits = self.exits[trees]
-        places = way[0].astype(np.intp)
-        places += np.arange(0, exits.size, exits.shape[1])[:, None]
-        nodes: Ints = exits.take(places, mode="clip")
-        return nodes
+        firsts = np.arange(way.shape[1]) << self.swept
+        kind = np.min_scalar_type(way.shape[1] << self.swept)
+        places: Ints = (way[0] + firsts.astype(kind)[:, None]).astype(np.intp)
+        return places
 
 
 def find_leaves(tree: Tree, X: Floats) -> Ints:
@@ -110,4 +123,4 @@ def value_blocks(tree: Tree, X: Floats, group: int = 1) -> Iterator[tuple[slice,
     step = group * max(WALKERS // (group * len(X)), 1)
     for first in range(0, len(walk.roots), step):
         trees = slice(first, first + step)
-        yield trees, value.take(walk.leaves(trees), axis=0, mode="clip")
+        yield trees, walk.values(trees, value)
