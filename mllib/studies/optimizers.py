@@ -1,0 +1,218 @@
+"""Optimisers on real models: a race, noisy gradients, schedules and regularisers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from mllib import datasets, nn
+from mllib.arrays import Data, Floats
+from mllib.datasets import Dataset
+from mllib.nn.schedules import Schedule
+from mllib.preprocessing import StandardScaler
+from mllib.studies.recording import Recording, record
+from mllib.studies.sharing import cached, resumable
+from mllib.studies.surfaces import OPTIMISERS, Bowl, line_bowl
+
+
+@dataclass(frozen=True)
+class Model:
+    """A classifier that standardises its inputs, by the sample that it learns from."""
+
+    net: nn.Network
+    sample: Dataset
+
+    def inputs(self, X: Floats) -> Floats:
+        return _scaler(self.sample).transform(X)
+
+    def predict(self, theta: Floats, X: Floats) -> Floats:
+        return self.net.predict(theta, self.inputs(X))
+
+    def loss(self, theta: Floats, data: Dataset) -> Floats:
+        return self.net.loss(theta, self.inputs(data.X), data.y)
+
+    def accuracy(self, theta: Floats, data: Dataset) -> Floats:
+        return _share_right(self.predict(theta, data.X), data)
+
+
+@cached()
+def _scaler(sample: Dataset) -> StandardScaler:
+    return StandardScaler().fit(sample.X)
+
+
+def _share_right(P: Floats, data: Dataset) -> Floats:
+    share: Floats = (P.argmax(axis=-1) == data.y).mean(axis=-1)
+    return share
+
+
+RACE_STEPS, RACE_EVERY, LOW_LOSS = 3000, 50, 0.2
+RATES = {
+    "gd": (0.1, 0.3, 1, 2),
+    "momentum": (0.01, 0.03, 0.1, 0.3),
+    "adam": (0.003, 0.01, 0.03, 0.1),
+}
+
+
+@cached(8)
+def spirals(seed: int) -> tuple[Model, Dataset]:
+    """A network with its 400 training points, and 1000 new points to test it on."""
+    net = nn.mlp([2, 50, 2], "relu", "softmax")
+    return Model(net, datasets.spirals(400, seed=seed)), datasets.spirals(1000, seed=1000 + seed)
+
+
+@resumable(64)
+def race(optimiser: str, alpha: float, seed: int) -> Iterator[Recording]:
+    """Full-batch training, measuring the test loss. With one seed, all runs share their start."""
+    model, test = spirals(seed)
+    X, y = model.sample
+    start = model.net.initialize(nn.he(), nn.normal(1), seed=seed, dtype=np.float32)
+    rule = OPTIMISERS[optimiser](alpha, 0.9)
+    steps = nn.train(model.net, start, model.inputs(X), y, rule, RACE_STEPS, on_divergence="mark")
+    return record(steps, RACE_STEPS, RACE_EVERY, lambda step: model.loss(step.theta, test))
+
+
+def first_below(loss: Floats, level: float = LOW_LOSS) -> int | None:
+    below = np.flatnonzero(loss < level)
+    return int(below[0]) if len(below) else None
+
+
+def worst_spike(loss: Floats) -> float:
+    """The most by which the loss ever multiplied its lowest value so far."""
+    return float((loss / np.minimum.accumulate(loss)).max())
+
+
+ROWS, NOISY_STEPS = 256, 300
+OFFSET = (-2.4, 2.2)  # where a line starts, as its distance from the best (w, b)
+
+
+@cached(32)
+def noisy_line(seed: int) -> tuple[Floats, Floats, Bowl, Floats]:
+    """x and y, the bowl that their loss makes, and the least-squares (w, b) at its bottom."""
+    z, noise = np.random.default_rng(seed).normal(size=(2, ROWS))
+    x = z + 0.5
+    y = 2 * x + 1 + noise
+    return x, y, line_bowl(x), np.polyfit(x, y, 1)
+
+
+@resumable()
+def noisy_descent(batch_size: int, alpha: float, decay: bool, seed: int) -> Iterator[Recording]:
+    """Fit a line by stochastic gradient descent."""
+    x, y, _, best = noisy_line(seed)
+    steps = nn.train(
+        nn.mlp([1, 1]),
+        best + OFFSET,
+        x[:, None],
+        y,
+        nn.SGD(alpha),
+        NOISY_STEPS,
+        batch_size=batch_size,
+        schedule=nn.cosine_decay(NOISY_STEPS) if decay else None,
+        seed=seed,
+        on_divergence="mark",
+    )
+    return record(steps, NOISY_STEPS)
+
+
+def raw_and_standardised(mean: float, sd: float) -> tuple[Bowl, Bowl]:
+    """A line's loss on a feature with this mean and spread, and on the same one standardised."""
+    x = np.random.default_rng(0).normal(mean, sd, (ROWS, 1))
+    return line_bowl(x[:, 0]), line_bowl(StandardScaler().fit_transform(x)[:, 0])
+
+
+PEAKS, SCHEDULE_STEPS, SCHEDULE_EVERY = (0.003, 0.01, 0.03, 0.1, 0.2), 300, 20
+
+
+def schedule(warm_up: int, decay: bool) -> Schedule:
+    """Rise in a line for `warm_up` steps. Then stay, or fall to zero along half a cosine."""
+    return nn.warmup(warm_up, then=nn.cosine_decay(SCHEDULE_STEPS - warm_up) if decay else None)
+
+
+@resumable()
+def scheduled(warm_up: int, decay: bool, batch_size: int) -> Iterator[Recording]:
+    """Fit a sine with momentum. It measures the loss on all rows, for each peak α and 5 starts."""
+    data = datasets.sine(128, noise=0.1)
+    X, y = StandardScaler().fit_transform(data.X), data.y
+    net = nn.mlp([1, 32, 32, 32, 1], "relu")
+    steps = nn.train(
+        net,
+        net.initialize(nn.he(), nn.normal(0.5), seed=range(5), dtype=np.float32),
+        X,
+        y,
+        nn.Momentum(np.array(PEAKS)[:, None]),
+        SCHEDULE_STEPS,
+        batch_size=batch_size,
+        schedule=schedule(warm_up, decay),
+        on_divergence="mark",
+    )
+
+    def whole_loss(step: nn.Step) -> Floats:
+        theta = step.theta if step.t else step.theta[:1]  # every α has the same starts
+        with np.errstate(all="ignore"):
+            return np.where(step.diverged, np.inf, net.loss(theta, X, y))
+
+    return record(steps, SCHEDULE_STEPS, SCHEDULE_EVERY, whole_loss, keep_theta=False)
+
+
+DECAY_STEPS, DECAY_ALPHA = 300, 0.01
+
+
+@resumable()
+def useless_weights(decoupled: bool, strength: float, ratio: float) -> Iterator[Recording]:
+    """Three groups of 100 weights start at 1. Their gradients are noise of size 1/ratio, 1, ratio.
+
+    L2 adds λθ to that gradient. AdamW leaves the gradient alone, and shrinks θ by itself.
+    """
+    rng, sizes = np.random.default_rng(0), np.array([[1 / ratio], [1], [ratio]])
+    l2, weight_decay = (0, strength) if decoupled else (strength, 0)
+
+    def gradient(theta: Floats) -> Data:
+        return sizes * rng.normal(size=theta.shape) + l2 * theta
+
+    rule = nn.AdamW(DECAY_ALPHA, weight_decay=weight_decay)
+    steps = nn.descend(lambda theta: np.zeros(3), gradient, np.ones((3, 100)), rule, DECAY_STEPS)
+    return record(steps, DECAY_STEPS, 5, lambda step: step.theta.mean(axis=1), keep_theta=False)
+
+
+FIT_STEPS, FIT_EVERY = 600, 10
+
+
+def roomy_model(sample: Dataset, dropout: float = 0, noise: float = 0) -> Model:
+    """A network with far more weights than a small sample has points."""
+    sizes = [2, 32, 32, len(sample.class_names)]
+    return Model(nn.mlp(sizes, "relu", "softmax", dropout=dropout, input_noise=noise), sample)
+
+
+@resumable()
+def regularised(
+    sample: Dataset, validation: Dataset, decay: float, dropout: float, noise: float
+) -> Iterator[Recording]:
+    """Train with AdamW. It measures the training and validation losses, free of any noise."""
+    model = roomy_model(sample, dropout, noise)
+    start = model.net.initialize(nn.he(), seed=0, dtype=np.float32)
+    rule = nn.AdamW(0.01, weight_decay=decay)
+    steps = nn.train(model.net, start, model.inputs(sample.X), sample.y, rule, FIT_STEPS)
+
+    def losses(step: nn.Step) -> list[Floats]:
+        return [model.loss(step.theta, data) for data in (sample, validation)]
+
+    return record(steps, FIT_STEPS, FIT_EVERY, losses)
+
+
+def early_stop(run: Recording) -> int:
+    """The step at which the validation loss was lowest."""
+    return run.every * int(run.measured[:, 1].argmin())
+
+
+def thinned(net: nn.Network, theta: Floats, rate: float, count: int) -> Floats:
+    """`count` copies of θ. Each loses hidden units at random, and scales up the survivors."""
+    copies = np.tile(theta, (count, 1))
+    for layer, (W, _) in list(net.weights(copies).items())[1:]:
+        survives = np.random.default_rng(layer).random((count, W.shape[1], 1)) >= rate
+        W *= survives / (1 - rate)
+    return copies
+
+
+def alone_and_averaged(model: Model, thetas: Floats, test: Dataset) -> tuple[float, float]:
+    """The mean accuracy of several networks, and the accuracy of their mean prediction."""
+    P = model.predict(thetas, test.X)
+    return float(_share_right(P, test).mean()), float(_share_right(P.mean(axis=0), test))

@@ -1,0 +1,96 @@
+"""Pictures of a network's insides: sizes layer by layer, histograms, and hidden units' lines."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import numpy as np
+
+from mllib.arrays import Data, Floats
+from mllib.datasets import Dataset
+from mllib.nn import Network
+from mllib.viz.frames import stack
+from mllib.viz.images import on_grid
+from mllib.viz.marks import Series, band, boxes, lines, rule
+from mllib.viz.panels import Axis, Panel
+from mllib.viz.theme import BLUE, FAINT, GOLD, PURPLE
+
+FORWARD, BACKWARD = BLUE, PURPLE
+
+
+def by_layer(name: str, title: str, series: Series, dashed: Collection[str]) -> Panel:
+    """Sizes at layers 1 to 20. It draws `name`, `name_range`, `name_axis` and `one`."""
+    return Panel(
+        rule("one", "y", colour=FAINT, dashed=False),
+        band(f"{name}_range", series, "{range_label}"),
+        lines(name, series, dashed=dashed, pin=True),
+        x=Axis("Layer", (1, 20), ticks=[1, 5, 10, 15, 20]),
+        y=Axis("Size", (1e-8, 1e4), log=True, name=f"{name}_axis", room=66),
+        title=title,
+        aspect=1,
+        heights=(200, 300),
+    )
+
+
+def ridge_panel(layers: Sequence[int], title: str) -> Panel:
+    """One histogram under another. It draws `ridges`, over the axis `values`."""
+    return Panel(
+        boxes("ridges", {"Share of values": FORWARD, "Off the scale": GOLD}),
+        x=Axis("Activation", (-1, 1), name="values"),
+        y=Axis("Layer", labels=[str(layer) for layer in layers], room=44),
+        title=title,
+        aspect=1,
+        heights=(200, 300),
+    )
+
+
+def ridges(shares: Floats, beyond: Floats, ends: Sequence[float], title: str) -> dict[str, Any]:
+    """Each row of `shares` is scaled to its tallest bar. The share `beyond` stands last."""
+    bins = shares.shape[1]
+    width = (ends[1] - ends[0]) / bins
+    shares = np.column_stack([shares, beyond])
+    heights = 0.88 * shares / np.maximum(shares.max(axis=1, keepdims=True), 1e-9)
+    row, place = np.nonzero(shares)
+    outside = place == bins
+    left = ends[0] + width * (place + outside)
+    return {
+        "ridges": {
+            "x": left.round(3),
+            "x2": (left + width * (1 + outside)).round(3),
+            "y": row + 0.45,
+            "y2": (row + 0.45 - heights[row, place]).round(3),
+            "series": np.where(outside, "Off the scale", "Share of values"),
+            "tip": [f"{share:.1%}" for share in shares[row, place]],
+        },
+        "values": Axis(title, (ends[0] - width, ends[1] + 3 * width)),
+    }
+
+
+def predictions(net: Network, theta: Floats, data: Dataset, size: int = 48) -> Floats:
+    """A network's class probabilities over the plane of a data set."""
+    return on_grid(lambda X: net.predict(theta, X), data.bounds, size)
+
+
+def unit_lines(W: Floats, b: Floats, reach: float = 3) -> dict[str, Data]:
+    """Rows for `segments`: the line x·w + b = 0 of each hidden unit that has any weight."""
+    length = np.hypot(*W)
+    alive = length > 0
+    normal = W[:, alive] / length[alive]
+    x, y = -normal * b[0, alive] / length[alive]
+    dx, dy = -reach * normal[1], reach * normal[0]
+    return {"x": x - dx, "y": y - dy, "x2": x + dx, "y2": y + dy}
+
+
+def strands(x: Data, values: Floats, series: str) -> dict[str, Any]:
+    """Rows for `lines`: a line for each column of `values`, all in one series."""
+    return stack(
+        *(
+            {"x": x, "y": column.round(3), "series": series, "group": k}
+            for k, column in enumerate(values.T)
+        )
+    )
+
+
+def cobweb(sizes: Floats) -> dict[str, Data]:
+    """Rows for `lines`: up or down to the map, across to the diagonal, and again."""
+    corners = np.repeat(sizes, 2)
+    return {"x": corners[:-1], "y": corners[1:]}

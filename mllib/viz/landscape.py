@@ -1,0 +1,161 @@
+"""Pictures of descent: a loss seen from above, paths across it, and curves of the loss."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from mllib.arrays import Bools, Data, Floats
+from mllib.studies.surfaces import Loss
+from mllib.viz.contours import contour_lines, contours
+from mllib.viz.frames import curves, stack
+from mllib.viz.gestures import Gesture
+from mllib.viz.images import grid, on_grid, picture, signed_pixels
+from mllib.viz.marks import Series, dots, image, lines, lookup, mark
+from mllib.viz.panels import Axis, Key, Layer, Panel
+from mllib.viz.theme import GOLD, GREY, INK, SKY
+
+Bounds = tuple[tuple[float, float], tuple[float, float]]
+
+WIDE: Bounds = ((-5, 2), (-1.75, 1.75))
+LEVELS = 0.04 * 2.5 ** np.arange(8)
+FAR = 1e4  # a runaway path is cut off here, far outside any panel
+ERRORS = {"Along, θ₁": SKY, "Across, θ₂": GOLD}
+
+
+def panel(
+    series: Series,
+    *layers: Layer,
+    title: str,
+    name: str = "",
+    bounds: Bounds = WIDE,
+    axes: tuple[str, str] = ("θ₁", "θ₂"),
+    heights: tuple[int, int] = (150, 300),
+    gestures: Sequence[Gesture] = (),
+) -> Panel:
+    """Paths over contours, on equal axes. `ground` and `paths`, given `name`, make its entries."""
+    colour = lookup("series", series)
+    beads = mark(f"{name}paths", "circle", "x y", {"size": 13, "opacity": 0.9}, color=colour)
+    heads = dots(f"{name}heads", series, size=110)
+    return Panel(
+        image(f"{name}shade", smooth=True),
+        contour_lines(f"{name}contours", "Equal loss", GREY, width=0.7),
+        dots(f"{name}minimum", {"Minimum": INK}, shape="cross", size=130),
+        lines(f"{name}paths", series, strokeWidth=1.3),
+        Layer([beads, *heads.charts]),
+        dots(f"{name}start", {"Start": INK}, shape="ring", size=190),
+        *layers,
+        x=Axis(axes[0], bounds[0]),
+        y=Axis(axes[1], bounds[1], room=44),
+        title=title,
+        aspect=float(np.ptp(bounds[0]) / np.ptp(bounds[1])),
+        exact=True,
+        heights=heights,
+        gestures=gestures,
+    )
+
+
+@lru_cache(64)
+def ground(surface: Loss, bounds: Bounds = WIDE, unit: float = 1, name: str = "") -> dict[str, Any]:
+    """Contours at multiples of `unit`, over a shade that deepens towards the minimum."""
+    size = 56
+    height = on_grid(surface.loss, bounds, size) / unit
+    depth = np.log(LEVELS[-1] / (height + LEVELS[0])).clip(0)
+    return {
+        f"{name}shade": picture(signed_pixels(-depth, depth.max(), 0.16), bounds),
+        # The square root of a valley's wall is straight, so it interpolates well.
+        f"{name}contours": contours(*grid(bounds, size), np.sqrt(height), np.sqrt(LEVELS)),
+        f"{name}minimum": {"x": 0, "y": 0},
+    }
+
+
+def paths(thetas: Mapping[str, Floats], t: int | None = None, name: str = "") -> dict[str, Any]:
+    """Each path up to step t, with a larger dot at its head. They share their start."""
+    end = None if t is None else t + 1
+    shown = {series: theta[:end].clip(-FAR, FAR).round(3) for series, theta in thetas.items()}
+
+    def rows(part: slice) -> dict[str, Any]:
+        return stack(*({"x": p[part, 0], "y": p[part, 1], "series": s} for s, p in shown.items()))
+
+    x, y = next(iter(shown.values()))[0]
+    return {
+        f"{name}paths": rows(slice(None)),
+        f"{name}heads": rows(slice(-1, None)),
+        f"{name}start": {"x": x, "y": y},
+    }
+
+
+def errors_panel(steps: int, title: str) -> Panel:
+    """Each parameter's distance from the minimum, as `errors` gives it."""
+    return Panel(
+        lines("errors", ERRORS, strokeWidth=1.8, pin=True),
+        x=Axis("Step", (0, steps)),
+        y=Axis("Error", (-4.5, 4.5), room=44),
+        title=title,
+        aspect=7,
+        heights=(110, 120),
+    )
+
+
+def errors(theta: Floats) -> dict[str, Any]:
+    columns = theta.clip(-FAR, FAR).round(3).T
+    return curves(np.arange(len(theta)), dict(zip(ERRORS, columns, strict=True)))
+
+
+def loss_curves(
+    losses: Mapping[str, Floats], floor: float = 0, every: int = 1, points: int = 200
+) -> dict[str, Any]:
+    """Rows for `lines`. A long curve keeps each stretch's extremes, so no spike is lost."""
+
+    def rows(series: str, loss: Floats) -> dict[str, Data]:
+        t = np.arange(len(loss))
+        if (stretch := 2 * len(loss) // points) > 2:
+            blocks = loss[: len(loss) // stretch * stretch].reshape(-1, stretch)
+            ends = np.array([blocks.argmin(axis=1), blocks.argmax(axis=1)])
+            t = np.unique(
+                np.r_[0, (ends + t[: blocks.size : stretch]).ravel(), t[blocks.size - 1 :]]
+            )
+        return {"x": every * t, "y": np.maximum(loss[t], floor), "series": series}
+
+    return stack(*(rows(series, loss) for series, loss in losses.items()))
+
+
+def arrows(data: str, series: Series) -> Layer:
+    """The rows of `step_arrows`."""
+    return lines(data, series, strokeWidth=2.6, strokeCap="round")
+
+
+def step_arrows(names: Sequence[str], first: Floats, second: Floats) -> dict[str, Any]:
+    """Two arrows head to tail, and then their sum, enlarged to fill the square from −1 to 1."""
+    corners = np.array([0, complex(*first), complex(*(first + second))])
+    corners -= complex(*((part.min() + part.max()) / 2 for part in (corners.real, corners.imag)))
+    corners *= 0.9 / max(np.abs(corners.real).max(), np.abs(corners.imag).max(), 1e-300)
+    tables = []
+    for name, (tail, tip) in zip(names, corners[[[0, 1], [1, 2], [0, 2]]], strict=True):
+        barb = (tail - tip) * min(0.4, 0.14 / max(abs(tail - tip), 1e-9))
+        stroke = np.array([tail, tip, tip + barb * (1 + 0.45j), tip, tip + barb * (1 - 0.45j)])
+        tables.append({"x": stroke.real, "y": stroke.imag, "series": name})
+    return stack(*reversed(tables))
+
+
+def columns(series: Mapping[str, Floats]) -> dict[str, Any]:
+    """Rows for `boxes`: a bar at steps 0, 1, 2, … for each series, later ones in front."""
+    return stack(
+        *(
+            {"x": (t := np.arange(len(y))) - 0.4, "x2": t + 0.4, "y": 0, "y2": y, "series": name}
+            for name, y in series.items()
+        )
+    )
+
+
+def arrival_map(arrival: Floats, diverged: Bools, xs: Floats, ys: Floats) -> dict[str, Any]:
+    """Blue deepens from 200 steps to 20. Diverged runs are orange, and the rest are clear."""
+    speed = np.where(np.isfinite(arrival), 1.1 - np.log10(arrival / 20).clip(0, 1), 0)
+    bounds = [(v[0] - (v[1] - v[0]) / 2, v[-1] + (v[1] - v[0]) / 2) for v in (xs, ys)]
+    return picture(signed_pixels(np.where(diverged, 0.35, -speed), 1.1, 0.95), bounds)
+
+
+def unkeyed(layer: Layer, *key: Key) -> Layer:
+    """A layer whose marks another layer's key, or `key`, explains."""
+    return Layer(layer.charts, key, layer.probed, layer.pinned)

@@ -1,0 +1,1460 @@
+import marimo
+
+__generated_with = "0.26.1"
+app = marimo.App(width="medium", app_title="Optimisers")
+
+with app.setup:
+    from functools import partial
+
+    import marimo as mo
+    import numpy as np
+
+    from mllib import nn, viz
+    from mllib.lesson import (
+        DataPicker,
+        Page,
+        Presets,
+        choice_question,
+        derivation,
+        misconception,
+        number_question,
+        steps,
+    )
+    from mllib.nn import optimizers as rules
+    from mllib.studies import optimizers as study
+    from mllib.studies import surfaces
+    from mllib.studies.recording import together
+    from mllib.studies.surfaces import ARRIVED, STEEP, Valley, descend
+    from mllib.viz import Axis, Frame, Panel, landscape
+    from mllib.viz.magnitudes import scientific
+
+    NAMES = {"gd": "Gradient descent", "momentum": "Momentum", "adam": "Adam"}
+    COLOURS = {"Gradient descent": viz.ORANGE, "Momentum": viz.BLUE, "Adam": viz.GREEN}
+    SHAPES = {
+        "Winding valley": "winding",
+        "Straight valley": "straight",
+        "Plateau": "plateau",
+        "Bumpy floor": "bumpy",
+    }
+    KAPPAS = [1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500]
+
+
+@app.cell
+def heading():
+    page = Page(
+        "optimizers", "All three see the same slope. Why do some reach the bottom so much sooner?"
+    )
+    page
+    return (page,)
+
+
+@app.cell
+def opening_figure(page):
+    def outcome(path):
+        if path.diverged:
+            return "diverges"
+        if path.arrival is None:
+            return f"is still at {scientific(path.loss[-1])}"
+        return f"takes {path.arrival} step{'s' * (path.arrival != 1)}"
+
+    shape = page.menu("shape", "Surface", SHAPES, "winding")
+    alpha = page.slider("alpha", "Step size, α", steps(0.005, 0.4, 0.005), 0.15)
+    beta = page.slider("beta", "Momentum, β", steps(0, 0.99, 0.01), 0.8)
+    step = page.slider("step", "Step", range(201), 200, fps=20)
+    kappa = page.slider("kappa", "Condition number, κ", KAPPAS, 100)
+    start_1 = page.slider("start_1", "Start, θ₁", steps(-4.9, 1.9, 0.05), -4.2)
+    start_2 = page.slider("start_2", "Start, θ₂", steps(-1.7, 1.7, 0.05), 1.3)
+    opening = page.figure(
+        "opening",
+        [
+            landscape.panel(
+                COLOURS,
+                title="The loss from above: drag the start",
+                heights=(230, 330),
+                gestures=[viz.Drag({"start_1": "px", "start_2": "py"})],
+            ),
+            Panel(
+                viz.rule("arrived", "y", "0.001", viz.FAINT, dashed=False),
+                landscape.unkeyed(viz.lines("losses", COLOURS, strokeWidth=1.8, pin=True)),
+                viz.rule("now", "x", "This step"),
+                x=Axis("Step", (0, 200)),
+                y=Axis("Loss", (1e-6, 100), log=True, room=62),
+                title="The race",
+                aspect=0.85,
+                heights=(230, 320),
+                gestures=[viz.Drag({"step": "px"})],
+            ),
+        ],
+        controls=[shape, alpha, beta, step],
+        more=[kappa, start_1, start_2],
+        description="The paths of gradient descent, momentum and Adam over the contours of a narrow valley, beside their losses step by step.",
+        source=[rules.sgd, rules.momentum, rules.adam, Valley],
+    )
+    opening
+    return alpha, beta, kappa, opening, outcome, shape, start_1, start_2, step
+
+
+@app.cell
+def opening_draw(
+    alpha,
+    beta,
+    kappa,
+    opening,
+    outcome,
+    shape,
+    start_1,
+    start_2,
+    step,
+):
+    @opening.live
+    def _():
+        valley, start = Valley(shape.value, kappa.value), (start_1.value, start_2.value)
+        gd = descend(valley, "gd", alpha.value, start=start)
+        momentum = descend(valley, "momentum", alpha.value, beta.value, start)
+        adam = descend(valley, "adam", alpha.value, beta.value, start)
+
+        runs = dict(zip(COLOURS, (gd, momentum, adam), strict=True))
+        why = " A step that is too long lands higher up the far wall each time." * any(
+            run.diverged for run in runs.values()
+        )
+        return Frame(
+            f"Given 200 steps to get the loss below 0.001 and keep it there, gradient descent **{outcome(gd)}**, momentum **{outcome(momentum)}** and Adam **{outcome(adam)}**.{why}",
+            **landscape.ground(valley),
+            **landscape.paths({name: run.theta for name, run in runs.items()}, step.value),
+            losses=landscape.loss_curves({name: run.loss for name, run in runs.items()}, 1e-6),
+            arrived={"y": ARRIVED},
+            now={"x": step.value},
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def idea_text():
+    mo.md(r"""
+    Training is a walk downhill in fog. You can feel the slope under your feet, and nothing else.
+    The trouble is that a loss is rarely a round bowl. It is a narrow valley, where the slope points at the opposite wall
+    and hardly at all towards the bottom. Press play, and watch three ways to cope.
+
+    - **Hypothesis.** Any model, with its parameters gathered in $\theta$. Here there are just two, so we can draw them.
+    - **Loss.** $L(\theta)$, the height of the ground. Its **gradient** $g$ points straight uphill.
+    - **Optimiser.** The rule that turns gradients into steps. **Gradient descent** uses only the latest gradient. **Momentum** remembers
+      the earlier ones. **Adam** remembers them too (above, with the same $\beta$), and gives each parameter a step size of its own.
+
+    ## One step size, two directions
+
+    Gradient descent moves against the gradient, by a **step size** $\alpha$:
+
+    $$
+    \theta \leftarrow \theta - \alpha g
+    $$
+
+    Take a single direction, with $L = \frac12 h\theta^2$. The number $h$ is the **curvature**, and $\theta$ itself is the error. Then $g = h\theta$, so each step
+    multiplies the error by $1 - \alpha h$. Past $\alpha = 1/h$ it overshoots, and past $2/h$ it grows.
+
+    A straight valley is two such problems that must share one $\alpha$. Across it, $h = 10$. Along it, $h$ is $\kappa$ times smaller, where
+    $\kappa$ is the **condition number**. The steep direction sets the speed limit, and the flat one sets the length of the journey.
+    """)
+
+
+@app.cell
+def descent_figure(page):
+    descent_alpha = page.slider("descent_alpha", "Step size, α", steps(0.002, 0.22, 0.002), 0.18)
+    descent_kappa = page.slider("descent_kappa", "Condition number, κ", KAPPAS, 20)
+    descent = page.figure(
+        "descent",
+        [
+            landscape.panel(
+                {"Gradient descent": viz.ORANGE}, title="Sixty steps", heights=(200, 270)
+            ),
+            Panel(
+                viz.rule("one", "y", "No progress"),
+                viz.lines("factors", landscape.ERRORS),
+                landscape.unkeyed(viz.dots("now", landscape.ERRORS, size=120)),
+                x=Axis("Step size, α", (0, 0.225)),
+                y=Axis("Error kept, |1 − αh|", (0, 1.3)),
+                title="What one step leaves",
+                aspect=1.2,
+                heights=(200, 270),
+                gestures=[viz.Drag({"descent_alpha": "px"})],
+            ),
+        ],
+        landscape.errors_panel(60, "Each direction on its own"),
+        controls=[descent_alpha, descent_kappa],
+        description="Gradient descent zigzags down a straight valley. Each direction's error shrinks by its own factor, drawn against the step size.",
+        source=[rules.sgd, surfaces.shrinkage, surfaces.best_step],
+    )
+    descent
+    return descent, descent_alpha, descent_kappa
+
+
+@app.cell
+def descent_draw(descent, descent_alpha, descent_kappa):
+    @descent.live
+    def _():
+        a, valley = descent_alpha.value, Valley("straight", descent_kappa.value)
+        path = descend(valley, "gd", a, steps=60)
+
+        curvatures = dict(zip(landscape.ERRORS, (STEEP / valley.kappa, STEEP), strict=True))
+        along, across = (surfaces.shrinkage(a, h) for h in curvatures.values())
+        best, every = surfaces.best_step(valley.kappa), np.linspace(0, 0.225, 91)
+        verdict = "The error across grows, so it **diverges**. " if across > 1 else ""
+        return Frame(
+            f"Each step keeps **{along:.1%}** of the error along the valley and **{across:.1%}** of the error across it. {verdict}The best compromise, α = {best:.3f}, keeps {surfaces.shrinkage(best, STEEP):.1%} of both.",
+            **landscape.ground(valley),
+            **landscape.paths({"Gradient descent": path.theta}),
+            errors=landscape.errors(path.theta),
+            factors=viz.curves(
+                every, {name: surfaces.shrinkage(every, h) for name, h in curvatures.items()}
+            ),
+            now={"x": a, "y": [along, across], "series": list(curvatures)},
+            one={"y": 1},
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def momentum_text():
+    mo.md(r"""
+    ## Momentum remembers
+
+    Let the walker be a heavy ball. It keeps a share $\beta$ of its **velocity** $v$, and each gradient only gives it a push:
+
+    $$
+    v \leftarrow \beta v + g, \qquad \theta \leftarrow \theta - \alpha v
+    $$
+
+    So a step is the sum of all the pushes so far, with one from $k$ steps ago faded by $\beta^k$. Across the valley
+    they keep changing sign, and cancel. Along it they agree, and add up. On a steady slope they add up to
+    $1 + \beta + \beta^2 + \dots$ pushes, which makes an **effective step size** of $\alpha/(1-\beta)$.
+    """)
+
+
+@app.cell
+def memory_figure(page):
+    memory_step = page.slider("memory_step", "Step", range(41), 9, fps=4)
+    memory_beta = page.slider("memory_beta", "Momentum, β", steps(0, 0.95, 0.01), 0.8)
+    memory_alpha = page.slider("memory_alpha", "Step size, α", steps(0.01, 0.19, 0.01), 0.15)
+    ARROWS = {"Carried over": viz.PURPLE, "New push": viz.ORANGE, "The step": viz.BLUE}
+    _drag = [viz.Drag({"memory_step": "px"})]
+    _pushes = [
+        Panel(
+            viz.boxes(name, {"As given": viz.FAINT, "As remembered": viz.PURPLE}),
+            x=Axis("Step", (-1, 41)),
+            y=Axis("Push, −αg", (-most, most)),
+            title=title,
+            aspect=1.9,
+            heights=(110, 130),
+            gestures=_drag,
+        )
+        for name, title, most in [
+            ("along", "Pushes along the valley", 0.1),
+            ("across", "Pushes across it", 2.6),
+        ]
+    ]
+    memory = page.figure(
+        "memory",
+        [
+            landscape.panel(
+                {"Momentum": viz.BLUE}, title="A straight valley, κ = 100", heights=(180, 240)
+            ),
+            Panel(
+                landscape.arrows("arrows", ARROWS),
+                x=Axis(domain=(-1.3, 1.3), hidden=True),
+                y=Axis(domain=(-1, 1), hidden=True),
+                title="The next step, enlarged",
+                aspect=1.3,
+                exact=True,
+                heights=(180, 260),
+            ),
+        ],
+        [
+            *_pushes,
+            Panel(
+                viz.rule("limit", "y", "1/(1 − β)"),
+                viz.lines("steady", {"Momentum": viz.BLUE}),
+                x=Axis("Step", (0, 40)),
+                y=Axis("In pushes", (0, 21), room=44),
+                title="The step on a steady slope",
+                aspect=1.7,
+                heights=(110, 130),
+            ),
+        ],
+        controls=[memory_step, memory_beta, memory_alpha],
+        description="Momentum's next step as the sum of what it carries over and a new push, with the past pushes that it remembers in each direction.",
+        source=[rules.momentum, surfaces.remembered_pushes, surfaces.effective_step],
+    )
+    memory
+    return ARROWS, memory, memory_alpha, memory_beta, memory_step
+
+
+@app.cell
+def memory_draw(ARROWS, memory, memory_alpha, memory_beta, memory_step):
+    @memory.live
+    def _():
+        t, a, b, valley = (
+            memory_step.value,
+            memory_alpha.value,
+            memory_beta.value,
+            Valley("straight", 100),
+        )
+        path = descend(valley, "momentum", a, b, steps=40)
+
+        given, kept = -a * path.gradient[: t + 1], surfaces.remembered_pushes(path, t, a, b)
+        total, net = np.abs(kept).sum(axis=0), np.abs(kept.sum(axis=0))
+        along, across = (
+            f"pushes of total length {scientific(total[k])} make a step of **{scientific(net[k])}**"
+            for k in (0, 1)
+        )
+        return Frame(
+            f"Along the valley, {along}. Across it, {across}. On a steady slope the step size would grow from {a:g} to α/(1 − β) = **{surfaces.effective_step(a, b):.3g}**.",
+            **landscape.ground(valley),
+            **landscape.paths({"Momentum": path.theta}, t),
+            arrows=landscape.step_arrows(list(ARROWS), kept[:-1].sum(axis=0), kept[-1]),
+            along=landscape.columns({"As given": given[:, 0], "As remembered": kept[:, 0]}),
+            across=landscape.columns({"As given": given[:, 1], "As remembered": kept[:, 1]}),
+            steady=viz.curves(np.arange(41), {"Momentum": surfaces.on_a_steady_slope(b, 41)}),
+            limit={"y": surfaces.effective_step(1, b)},
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def map_text():
+    mo.md(r"""
+    ## Every step size and every momentum
+
+    Each cell of this map is a real run, 4,500 in all. Plain gradient descent is its bottom edge.
+
+    The ball behaves like a weight on a spring, with $1 - \beta$ as the friction. With too much friction it creeps, and with too little it
+    swings. Between the two lies **critical damping**, at $\beta = (1 - \sqrt{\alpha h})^2$. Momentum also raises the speed limit, from $2/h$ to $2(1+\beta)/h$.
+    Tuned well, it needs a number of steps in proportion to $\sqrt\kappa$, where gradient descent needs $\kappa$.
+    """)
+
+
+@app.cell
+def map_figure(page):
+    map_alpha = page.slider("map_alpha", "Step size, α", surfaces.ALPHAS.tolist(), 0.15)
+    map_beta = page.slider("map_beta", "Momentum, β", surfaces.BETAS.tolist(), 0.68)
+    map_kappa = page.slider("map_kappa", "Condition number, κ", KAPPAS, 50)
+    map_shape = page.menu("map_shape", "Surface", SHAPES, "straight")
+    map_rule = page.menu(
+        "map_rule",
+        "Optimiser",
+        {"Momentum": "momentum", "Nesterov (looks a step ahead)": "nesterov", "Adam": "adam"},
+        "momentum",
+    )
+    _damping = {
+        label: {
+            "map_alpha": 0.15,
+            "map_beta": b,
+            "map_kappa": 50,
+            "map_shape": "straight",
+            "map_rule": "momentum",
+        }
+        for label, b in {"Creep": 0.2, "Critical": 0.68, "Swing": 0.94}.items()
+    }
+    _theory = viz.lines(
+        "theory",
+        {"Speed limit": viz.ORANGE, "Critical damping": viz.INK},
+        dashed=["Critical damping"],
+        strokeWidth=1.4,
+    )
+    speeds = page.figure(
+        "map",
+        [
+            Panel(
+                viz.image(
+                    "arrival",
+                    viz.Key("Arrives in 200 to 20 steps", viz.BLUE, "ramp"),
+                    viz.Key("Diverges", viz.ORANGE, "area"),
+                    viz.Key("Neither", viz.FAINT, "frame"),
+                ),
+                viz.Layer(_theory.charts, ["theory_key"]),
+                viz.dots("fastest", {"Fastest": viz.GOLD}, shape="diamond", size=130, clip=False),
+                viz.dots("now", {"This run": viz.INK}, shape="ring", size=190, clip=False),
+                x=Axis("Step size, α", (0.0025, 0.4525)),
+                y=Axis("Momentum, β", (-0.01, 0.99), room=46),
+                title="Steps to a loss below 0.001: drag the ring",
+                aspect=1.6,
+                heights=(200, 260),
+                gestures=[viz.Drag({"map_alpha": "px", "map_beta": "py"})],
+            ),
+            landscape.panel({"Its path": viz.BLUE}, title="This run", heights=(190, 260)),
+        ],
+        landscape.errors_panel(100, "Its first hundred steps in each direction"),
+        controls=[map_alpha, map_beta, map_kappa, Presets("Damping", _damping)],
+        more=[map_shape, map_rule],
+        description="A map of step size against momentum, shaded by how soon each pair converges, beside the path of the chosen pair.",
+        source=[
+            surfaces.convergence_map,
+            surfaces.stable_below,
+            surfaces.critical_beta,
+            rules.nesterov,
+        ],
+    )
+    speeds
+    return map_alpha, map_beta, map_kappa, map_rule, map_shape, speeds
+
+
+@app.cell
+def map_draw(
+    map_alpha,
+    map_beta,
+    map_kappa,
+    map_rule,
+    map_shape,
+    outcome,
+    speeds,
+):
+    @speeds.live
+    def _():
+        a, b, valley = map_alpha.value, map_beta.value, Valley(map_shape.value, map_kappa.value)
+        path = descend(valley, map_rule.value, a, b)
+
+        alphas, betas, theory = surfaces.ALPHAS, surfaces.BETAS, {}
+        if (map_rule.value, valley.shape) == ("momentum", "straight"):  # where the formulas hold
+            theory["theory"] = viz.stack(
+                {"x": surfaces.stable_below(betas), "y": betas, "series": "Speed limit"},
+                {
+                    "x": alphas,
+                    "y": surfaces.critical_beta(alphas, STEEP / valley.kappa),
+                    "series": "Critical damping",
+                },
+            )
+            theory["theory_key"] = [
+                viz.Key("Speed limit", viz.ORANGE),
+                viz.Key("Critical damping, along", viz.INK, "dash"),
+            ]
+        for found in surfaces.convergence_map(valley, map_rule.value):
+            best_a, best_b, soonest = found.fastest
+            plain = found.arrival[0].min()
+            verdict = "No run on the map arrives within 200 steps."
+            if soonest < np.inf:
+                verdict = f"The fastest on the map, α = {best_a:g} with β = {best_b:g}, takes **{soonest:.0f}**. With β = 0, {f'the best takes {plain:.0f}' if plain < np.inf else 'none arrives within 200'}."
+            yield Frame(
+                f"With α = {a:g} and β = {b:g}, this run **{outcome(path)}**. {verdict}",
+                progress=found.progress,
+                arrival=landscape.arrival_map(found.arrival, found.diverged, alphas, betas),
+                fastest={"x": best_a, "y": best_b} if soonest < np.inf else None,
+                now={"x": a, "y": b},
+                errors=landscape.errors(path.theta[:101]),
+                **landscape.ground(valley),
+                **landscape.paths({"Its path": path.theta}),
+                **theory,
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def adam_text():
+    mo.md(r"""
+    ## Adam gives each parameter its own step size
+
+    Adam keeps two running means for each parameter: $m$, of its gradient, and $v$, which is now the mean of the gradient's *square*.
+
+    $$
+    \begin{aligned}
+    m &\leftarrow \beta_1 m + (1-\beta_1)\,g \\
+    v &\leftarrow \beta_2 v + (1-\beta_2)\,g^2 \\
+    \theta &\leftarrow \theta - \alpha\,\hat m / (\sqrt{\hat v} + \varepsilon)
+    \end{aligned}
+    $$
+
+    Here $\beta_2 = 0.999$, and $\varepsilon$ is a tiny guard against dividing by zero. Both means start at 0, so at step $t$ they are too small; the hats
+    mean that each has been divided by its $1 - \beta^t$ to make up for that.
+
+    The ratio has no units. It is near ±1 while a parameter's gradients hold steady, and near 0 when they disagree. So multiply the loss by a thousand:
+    Adam's path does not move. But it rescales only the axes. Turn the valley, and both parameters feel the steep walls.
+    """)
+
+
+@app.cell
+def adam_figure(page):
+    adam_step = page.slider("adam_step", "Step", range(1, 201), 20, fps=15)
+    adam_scale = page.slider(
+        "adam_scale", "Multiply the loss by", [0.001, 0.01, 0.1, 1, 10, 100, 1000], 1
+    )
+    adam_tilt = page.slider("adam_tilt", "Turn the valley", range(0, 46, 5), 0, show="{}°")
+    adam_alpha = page.slider("adam_alpha", "Step size, α", steps(0.02, 0.4, 0.02), 0.1)
+    adam_beta = page.slider("adam_beta", "Momentum, β₁", steps(0, 0.95, 0.05), 0.9)
+    adam_kappa = page.slider("adam_kappa", "Condition number, κ", KAPPAS, 100)
+    TURNED = ((-5, 1.5), (-4.5, 2))
+    _parameters, _drag = {"θ₁": viz.SKY, "θ₂": viz.GOLD}, [viz.Drag({"adam_step": "px"})]
+    adaptive = page.figure(
+        "adam",
+        [
+            landscape.panel(
+                {"Adam": viz.GREEN}, title="The path", bounds=TURNED, heights=(220, 280)
+            ),
+            Panel(
+                landscape.unkeyed(
+                    viz.lines("means", _parameters, strokeWidth=1, opacity=0.7),
+                    viz.Key("Thin: |m̂|", viz.FAINT),
+                ),
+                landscape.unkeyed(
+                    viz.lines("sizes", _parameters, strokeWidth=3), viz.Key("Thick: √v̂", viz.GREY)
+                ),
+                viz.rule("now", "x"),
+                x=Axis("Step", (0, 200)),
+                y=Axis("Size", (1e-6, 1e5), log=True, room=64),
+                title="What Adam remembers",
+                aspect=0.95,
+                heights=(200, 280),
+                gestures=_drag,
+            ),
+            Panel(
+                viz.lines("ratios", _parameters, strokeWidth=1.8),
+                viz.rule("now", "x", "This step"),
+                x=Axis("Step", (0, 200)),
+                y=Axis("−m̂/√v̂", (-1.2, 1.2), room=48),
+                title="Its steps, in units of α",
+                aspect=0.95,
+                heights=(200, 280),
+                gestures=_drag,
+            ),
+        ],
+        controls=[adam_step, adam_scale, adam_tilt, adam_alpha],
+        more=[adam_beta, adam_kappa],
+        description="Adam's path down a valley that can be turned, with its two running means for each parameter and the steps that they give.",
+        source=[rules.adam, surfaces.adam_averages],
+    )
+    adaptive
+    return (
+        TURNED,
+        adam_alpha,
+        adam_beta,
+        adam_kappa,
+        adam_scale,
+        adam_step,
+        adam_tilt,
+        adaptive,
+    )
+
+
+@app.cell
+def adam_draw(
+    TURNED,
+    adam_alpha,
+    adam_beta,
+    adam_kappa,
+    adam_scale,
+    adam_step,
+    adam_tilt,
+    adaptive,
+):
+    @adaptive.live
+    def _():
+        t, scale = adam_step.value, adam_scale.value
+        bowl, start = surfaces.tilted(adam_kappa.value, adam_tilt.value, scale)
+        path = descend(bowl, "adam", adam_alpha.value, adam_beta.value, start)
+        m, root_v = surfaces.adam_averages(path, adam_beta.value)
+
+        def each(values):
+            return viz.curves(np.arange(1, len(m) + 1), {"θ₁": values[:, 0], "θ₂": values[:, 1]})
+
+        first, second = root_v[t - 1]
+        return Frame(
+            f"At step {t}, √v̂ is {scientific(first)} for θ₁ and {scientific(second)} for θ₂, so θ₁'s step size is **{scientific(second / first)} times** θ₂'s. Adam is now **{scientific(np.hypot(*path.theta[t]))}** from the minimum.",
+            **landscape.ground(bowl, TURNED, scale),
+            **landscape.paths({"Adam": path.theta}, t),
+            means=each(np.abs(m).clip(1e-6)),
+            sizes=each(root_v),
+            ratios=each((-m / root_v).round(3)),
+            now={"x": t},
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def race_text():
+    mo.md(r"""
+    ## Going further
+
+    ### A race on a real network
+
+    A network with 50 hidden ReLU units learns two spirals from 400 points. Every step uses all of them. The three optimisers start from the same
+    weights, with $\beta = 0.9$, and each has its own range of step sizes. At a large step size the loss can spike, and yet recover. Whether
+    gradient descent catches up in the end depends on its step size and on the seed.
+    """)
+
+
+@app.cell
+def race_figure(page):
+    race_step = page.slider("race_step", "Step", range(0, 3001, 50), 3000, fps=8)
+    race_gd = page.slider("race_gd", "Gradient descent's α", study.RATES["gd"], 1)
+    race_momentum = page.slider("race_momentum", "Momentum's α", study.RATES["momentum"], 0.1)
+    race_adam = page.slider("race_adam", "Adam's α", study.RATES["adam"], 0.03)
+    race_seed = page.slider("race_seed", "Sample and weights (seed)", range(10), 0)
+    race = page.figure(
+        "race",
+        Panel(
+            viz.rule("low", "y", "0.2", viz.FAINT, dashed=False),
+            viz.lines("losses", COLOURS, strokeWidth=1.4, pin=True),
+            viz.rule("now", "x", "This step"),
+            x=Axis("Step", (0, 3000)),
+            y=Axis("Training loss", (1e-4, 100), log=True, room=62),
+            title="Cross-entropy on the spirals",
+            aspect=5,
+            heights=(160, 170),
+            gestures=[viz.Drag({"race_step": "px"})],
+        ),
+        [
+            viz.plane(
+                viz.image(rule, viz.SHADING, smooth=True),
+                viz.points(size=12),
+                title=f"{{{rule}_title}}",
+                heights=(180, 220),
+            )
+            for rule in NAMES
+        ],
+        controls=[race_step, race_gd, race_momentum, race_adam],
+        more=[race_seed],
+        description="Training loss of gradient descent, momentum and Adam on two spirals, above what each network predicts at the chosen step.",
+        source=[study.race],
+        sklearn="""
+            from sklearn.neural_network import MLPClassifier
+
+            shared = dict(batch_size=400, max_iter=3000, n_iter_no_change=3000, alpha=0)
+            MLPClassifier((50,), solver="sgd", learning_rate_init=1, momentum=0, **shared)
+            MLPClassifier((50,), solver="sgd", learning_rate_init=0.1, nesterovs_momentum=False, **shared)
+            MLPClassifier((50,), solver="adam", learning_rate_init=0.03, **shared)
+        """,
+    )
+    race
+    return race, race_adam, race_gd, race_momentum, race_seed, race_step
+
+
+@app.cell
+def race_draw(race, race_adam, race_gd, race_momentum, race_seed, race_step):
+    @race.live
+    def _():
+        t, (model, test) = race_step.value, study.spirals(race_seed.value)
+        rates = {"gd": race_gd.value, "momentum": race_momentum.value, "adam": race_adam.value}
+        for progress, runs in together(
+            {rule: study.race(rule, a, race_seed.value) for rule, a in rates.items()}
+        ):
+            entries = {}
+            for rule, run in runs.items():
+                P = viz.on_grid(partial(model.predict, run.at(t)), model.sample.bounds, 60)
+                entries[rule] = viz.shading(P, model.sample)
+                entries[f"{rule}_title"] = (
+                    f"{NAMES[rule]}: {model.accuracy(run.at(t), test):.0%} on test"
+                )
+            gd, momentum, adam = (
+                "never" if (k := study.first_below(run.loss)) is None else f"at step {k:,}"
+                for run in runs.values()
+            )
+            spike = study.worst_spike(runs["gd"].loss)
+            aside = (
+                f" Gradient descent's worst spike is {scientific(spike)} times its best loss until then."
+                if 2 < spike < np.inf
+                else ""
+            )
+            yield Frame(
+                f"The loss first falls below 0.2 with gradient descent **{gd}**, with momentum **{momentum}**, and with Adam **{adam}**.{aside}",
+                progress=progress,
+                losses=landscape.loss_curves(
+                    {NAMES[rule]: run.loss for rule, run in runs.items()}, 1e-4
+                ),
+                low={"y": study.LOW_LOSS},
+                now={"x": t},
+                **viz.scatter(model.sample),
+                **entries,
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def twelve_text():
+    mo.md(r"""
+    ### The winner of the race need not test best
+
+    An optimiser is judged on the training loss, but a model is judged on new points. Here are all four step sizes of all three optimisers, from the
+    race's first seed. Each trail follows one run as both losses change. Go far enough to the left, and the network is fitting the noise.
+    """)
+
+
+@app.cell
+def twelve_figure(page):
+    twelve_step = page.slider("twelve_step", "Step", range(0, 3001, 50), 3000, fps=8)
+    twelve_rule = page.menu(
+        "twelve_rule", "Loss curves of", {name: rule for rule, name in NAMES.items()}, "gd"
+    )
+    SHADES = dict(
+        zip(
+            ["Smallest α", "Second", "Third", "Largest α"],
+            [viz.SKY, viz.GOLD, viz.PURPLE, viz.INK],
+            strict=True,
+        )
+    )
+    twelve = page.figure(
+        "twelve",
+        [
+            Panel(
+                viz.lines("losses", SHADES, strokeWidth=1.3),
+                viz.rule("now", "x", "This step"),
+                x=Axis("Step", (0, 3000)),
+                y=Axis("Training loss", (1e-3, 100), log=True, room=60),
+                title="{title}",
+                gestures=[viz.Drag({"twelve_step": "px"})],
+            ),
+            Panel(
+                landscape.unkeyed(viz.lines("trails", COLOURS, strokeWidth=1, opacity=0.3)),
+                viz.dots("heads", COLOURS, size=90),
+                viz.dots("best", {"Best on test": viz.INK}, shape="ring", size=280),
+                x=Axis("Training loss", (1e-3, 10), log=True),
+                y=Axis("Test loss", (0.07, 10), log=True),
+                title="Twelve runs",
+            ),
+        ],
+        controls=[twelve_step, twelve_rule],
+        description="One optimiser's loss curves at four step sizes, beside test loss against training loss for all twelve runs.",
+        source=[study.race],
+    )
+    twelve
+    return SHADES, twelve, twelve_rule, twelve_step
+
+
+@app.cell
+def twelve_draw(SHADES, twelve, twelve_rule, twelve_step):
+    @twelve.live
+    def _():
+        t, shown = twelve_step.value, twelve_rule.value
+        entrants = [(rule, a) for rule, rates in study.RATES.items() for a in rates]
+        names = [f"{NAMES[rule]} at α = {a:g}" for rule, a in entrants]
+        for progress, runs in together({entrant: study.race(*entrant, 0) for entrant in entrants}):
+            trails = [
+                {
+                    "x": run.loss[: t + 1 : run.every],
+                    "y": run.measured[: t // run.every + 1],
+                    "series": NAMES[rule],
+                    "group": a,
+                }
+                for (rule, a), run in runs.items()
+            ]
+            train, test = np.array([(trail["x"][-1], trail["y"][-1]) for trail in trails]).T
+            lowest, best = train.argmin(), test.argmin()
+            verdict = (
+                "No run tests better."
+                if test[best] == test[lowest]
+                else f"{names[best]} has a training loss of {scientific(train[best])}, yet tests best, at **{test[best]:.2f}**."
+            )
+            yield Frame(
+                f"{names[lowest]} has the lowest training loss at step {t:,}, {scientific(train[lowest])}, and a test loss of **{test[lowest]:.2f}**. {verdict}"
+                if t
+                else "All twelve runs start from the same weights.",
+                progress=progress,
+                title=f"{NAMES[shown]}, α = {', '.join(map(str, study.RATES[shown]))}",
+                losses=landscape.loss_curves(
+                    {
+                        shade: runs[shown, a].loss
+                        for shade, a in zip(SHADES, study.RATES[shown], strict=True)
+                    },
+                    1e-3,
+                ),
+                trails=viz.stack(*trails),
+                heads={
+                    "x": train,
+                    "y": test,
+                    "series": [NAMES[rule] for rule, _ in entrants],
+                    "tip": names,
+                },
+                best={"x": train[best], "y": test[best]},
+                now={"x": t},
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def batch_text():
+    mo.md(r"""
+    ### Cheap, noisy gradients
+
+    The loss is a mean over rows, so a random **mini-batch** of rows gives an estimate of its gradient. That is **stochastic** gradient descent. Far from the minimum
+    the rows agree, and a few do as well as all. Near it they pull in different directions, and $\theta$ jitters. A larger batch or a smaller step calms it.
+    So start with long steps, and **decay** them. Here the model is a line, $wx + b$, on 256 rows.
+    """)
+
+
+@app.cell
+def batch_figure(page):
+    batch_size = page.slider("batch_size", "Rows in a batch", [2**k for k in range(9)], 4)
+    batch_alpha = page.slider(
+        "batch_alpha", "Step size, α", [0.01, 0.02, 0.03, 0.05, 0.1, 0.15, 0.2], 0.1
+    )
+    batch_decay = page.switch("batch_decay", "Decay α to zero")
+    batch_seed = page.slider("batch_seed", "Sample (seed)", range(20), 0)
+    AROUND, OFFSETS = ((-3, 1.5), (-1.5, 3)), ("w − best w", "b − best b")
+    _runs = {"Mini-batches": viz.PURPLE, "All rows": viz.ORANGE}
+    batches = page.figure(
+        "batches",
+        [
+            landscape.panel(
+                _runs, title="300 steps", bounds=AROUND, axes=OFFSETS, heights=(220, 290)
+            ),
+            Panel(
+                viz.lines("losses", _runs, strokeWidth=1.5, pin=True),
+                x=Axis("Rows looked at", (1, 1e5), log=True),
+                y=Axis("Loss above its minimum", (1e-6, 100), log=True, room=62),
+                title="Progress for the work done",
+                aspect=1.8,
+                heights=(200, 290),
+            ),
+        ],
+        controls=[batch_size, batch_alpha, batch_decay],
+        more=[batch_seed],
+        description="The jittering path of mini-batch descent beside the smooth path of full-batch descent, and their losses against the rows used.",
+        source=[study.noisy_descent, nn.cosine_decay],
+        sklearn="""
+            from sklearn.linear_model import SGDRegressor
+
+            SGDRegressor(penalty=None, learning_rate="constant", eta0=0.1).fit(X, y)  # batches of one
+        """,
+    )
+    batches
+    return (
+        AROUND,
+        OFFSETS,
+        batch_alpha,
+        batch_decay,
+        batch_seed,
+        batch_size,
+        batches,
+    )
+
+
+@app.cell
+def batch_draw(
+    AROUND,
+    batch_alpha,
+    batch_decay,
+    batch_seed,
+    batch_size,
+    batches,
+):
+    @batches.live
+    def _():
+        *_, bowl, best = study.noisy_line(batch_seed.value)
+        sizes = {"Mini-batches": batch_size.value, "All rows": study.ROWS}
+        settings = batch_alpha.value, batch_decay.value, batch_seed.value
+        for progress, runs in together(
+            {name: study.noisy_descent(size, *settings) for name, size in sizes.items()}
+        ):
+            offsets = {name: run.thetas - best for name, run in runs.items()}
+            excess = {name: bowl.loss(offset) for name, offset in offsets.items()}
+            few, every = (
+                "never"
+                if (k := study.first_below(excess[name], 0.1)) is None
+                else f"after {k * size:,} rows"
+                for name, size in sizes.items()
+            )
+            yield Frame(
+                f"Batches of {batch_size.value} first come within 0.1 of the lowest loss **{few}**, and full batches {every}. Over their last 30 steps, batches of {batch_size.value} stay **{scientific(excess['Mini-batches'][-30:].mean())}** above it on average.",
+                progress=progress,
+                **landscape.ground(bowl, AROUND, 0.5),
+                **landscape.paths(offsets),
+                losses=viz.stack(
+                    *(
+                        {
+                            "x": size * np.arange(1, len(excess[name])),
+                            "y": excess[name][1:].clip(1e-6),
+                            "series": name,
+                        }
+                        for name, size in sizes.items()
+                    )
+                ),
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def schedule_text():
+    mo.md(r"""
+    ### Warm up, then decay
+
+    A fresh network is often far from its targets and sharply curved, so a step that would be fine later can wreck it at the start. A **warm-up** raises $\alpha$ gently
+    from zero. Below, three hidden layers fit a noisy sine with momentum and mini-batches. Each curve is the median of five random starts.
+    """)
+
+
+@app.cell
+def schedule_figure(page):
+    peak = page.slider("peak", "Peak step size, α", study.PEAKS, 0.1)
+    warm_up = page.slider("warm_up", "Steps of warm-up", [5, 10, 20, 40, 60, 100, 150], 60)
+    schedule_batch = page.slider("schedule_batch", "Rows in a batch", [4, 8, 16], 8)
+    PLANS = {"Constant": viz.INK, "Decay": viz.GOLD, "Warm-up": viz.SKY, "Both": viz.PURPLE}
+    _loss = Axis("Loss (diverged: at the top)", (0.003, 12), log=True)
+    schedules = page.figure(
+        "schedules",
+        [
+            Panel(
+                viz.lines("factors", PLANS),
+                x=Axis("Step", (0, 300)),
+                y=Axis("Share of the peak α", (0, 1.05), format=".0%"),
+                title="Four schedules",
+                aspect=1,
+            ),
+            Panel(
+                viz.lines("losses", PLANS),
+                x=Axis("Step", (0, 300)),
+                y=_loss,
+                title="Training at this peak",
+                aspect=1,
+            ),
+            Panel(
+                viz.lines("ends", PLANS, dots=True),
+                viz.rule("now", "x", "This peak"),
+                x=Axis(
+                    "Peak step size, α", (0.0025, 0.25), log=True, ticks=[0.003, 0.01, 0.03, 0.1]
+                ),
+                y=_loss,
+                title="The end, at every peak",
+                aspect=1,
+                gestures=[viz.Drag({"peak": "px"})],
+            ),
+        ],
+        controls=[peak, warm_up, schedule_batch],
+        description="Four schedules for the step size, the loss curves that they give, and their final losses at each peak step size.",
+        source=[study.schedule, nn.warmup, nn.cosine_decay, study.scheduled],
+    )
+    schedules
+    return PLANS, peak, schedule_batch, schedules, warm_up
+
+
+@app.cell
+def schedule_draw(PLANS, peak, schedule_batch, schedules, warm_up):
+    @schedules.live
+    def _():
+        at, t = study.PEAKS.index(peak.value), np.unique([*range(0, 301, 5), warm_up.value - 1])
+        plans = dict(
+            zip(
+                PLANS,
+                [(0, False), (0, True), (warm_up.value, False), (warm_up.value, True)],
+                strict=True,
+            )
+        )
+        factors = viz.curves(
+            t, {name: list(map(study.schedule(*plan), t)) for name, plan in plans.items()}
+        )
+        for progress, runs in together(
+            {name: study.scheduled(*plan, schedule_batch.value) for name, plan in plans.items()}
+        ):
+            medians = {name: np.median(run.measured, axis=-1) for name, run in runs.items()}
+            ends = ", ".join(
+                f"{name.lower()} **{scientific(loss[-1, at]) if loss[-1, at] < np.inf else 'diverged'}**"
+                for name, loss in medians.items()
+            )
+            cold, warm = (
+                np.isinf(runs[name].measured[-1, at]).sum() for name in ("Constant", "Warm-up")
+            )
+            yield Frame(
+                f"The median final loss at α = {peak.value:g}: {ends}. Of the five starts, {cold} diverged at a constant step size and {warm} after a warm-up.",
+                progress=progress,
+                factors=factors,
+                losses=landscape.loss_curves(
+                    {name: loss[:, at].clip(max=10) for name, loss in medians.items()},
+                    every=study.SCHEDULE_EVERY,
+                ),
+                ends=viz.curves(
+                    study.PEAKS, {name: loss[-1].clip(max=10) for name, loss in medians.items()}
+                ),
+                now={"x": peak.value},
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def scaling_text():
+    mo.md(r"""
+    ### Make the valley round
+
+    Narrow valleys are often of our own making. Fit $wx + b$ to a feature $x$ that is far from zero, and a change in $w$ can be undone by a change in $b$: that is a valley. Give $x$
+    large units, and $w$ is far more sensitive than $b$: that is another. **Standardising** subtracts the feature's mean and divides by its standard deviation, which cures both.
+    With several features, the valleys that come from their correlation remain.
+    """)
+
+
+@app.cell
+def scaling_figure(AROUND, OFFSETS, page):
+    feature_mean = page.slider("feature_mean", "The feature's mean", steps(0, 3, 0.1), 1.5)
+    feature_sd = page.slider("feature_sd", "Its standard deviation", steps(0.4, 4, 0.1), 0.7)
+    _runs = {"Raw": viz.ORANGE, "Standardised": viz.PURPLE}
+    scaling = page.figure(
+        "scaling",
+        [
+            *(
+                landscape.panel(
+                    {name: colour},
+                    title=f"{name} feature",
+                    name=name,
+                    bounds=AROUND,
+                    axes=OFFSETS,
+                    heights=(200, 260),
+                )
+                for name, colour in _runs.items()
+            ),
+            Panel(
+                viz.lines("losses", _runs, pin=True),
+                x=Axis("Step", (0, 100)),
+                y=Axis("Loss above its minimum", (1e-6, 100), log=True, room=62),
+                title="Gradient descent",
+                aspect=1,
+                heights=(200, 260),
+            ),
+        ],
+        controls=[feature_mean, feature_sd],
+        description="The loss of a line is a narrow valley on a raw feature and a round bowl on the standardised one.",
+        source=[surfaces.line_bowl, study.raw_and_standardised],
+        sklearn="""
+            from sklearn.linear_model import SGDRegressor
+            from sklearn.pipeline import make_pipeline
+            from sklearn.preprocessing import StandardScaler
+
+            make_pipeline(StandardScaler(), SGDRegressor()).fit(X, y)
+        """,
+    )
+    scaling
+    return feature_mean, feature_sd, scaling
+
+
+@app.cell
+def scaling_draw(AROUND, feature_mean, feature_sd, outcome, scaling):
+    @scaling.live
+    def _():
+        bowls = dict(
+            zip(
+                ["Raw", "Standardised"],
+                study.raw_and_standardised(feature_mean.value, feature_sd.value),
+                strict=True,
+            )
+        )
+        runs, entries = {}, {}
+        for name, bowl in bowls.items():
+            steepest = bowl.curvatures[1]
+            runs[name] = descend(bowl, "gd", 1 / steepest, start=study.OFFSET, steps=100)
+            entries |= landscape.ground(bowl, AROUND, steepest / 3, name)
+            entries |= landscape.paths({name: runs[name].theta}, name=name)
+
+        raw, standardised = (bowl.curvatures[1] / bowl.curvatures[0] for bowl in bowls.values())
+        return Frame(
+            f"Standardising takes κ from **{scientific(raw)}** to **{scientific(standardised)}**. Given 100 steps of α = 1/h, for the steepest curvature h, to get within 0.001, the raw fit **{outcome(runs['Raw'])}** and the standardised one **{outcome(runs['Standardised'])}**.",
+            losses=landscape.loss_curves({name: run.loss for name, run in runs.items()}, 1e-6),
+            **entries,
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def decay_text():
+    mo.md(r"""
+    ### AdamW: weight decay is not an L2 penalty
+
+    An **L2 penalty** adds $\frac\lambda2\theta^2$ to the loss, and so $\lambda\theta$ to the gradient. **Weight decay** shrinks each weight directly, by $\alpha\lambda\theta$ a step.
+    For gradient descent these are the same thing. But Adam divides the penalty's pull by $\sqrt{\hat v}$, along with the rest, so a weight with large gradients barely feels it.
+    **AdamW** keeps the decay out of that division.
+
+    To see it, take weights that are of no use to the model: their gradients are pure noise, of three sizes. They all start at 1, and $\alpha = 0.01$.
+    """)
+
+
+@app.cell
+def decay_figure(page):
+    strength = page.slider("strength", "Strength, λ", steps(0, 2, 0.1), 0.5)
+    ratio = page.slider(
+        "ratio", "Ratio between the gradients' sizes", [1, 2, 3, 5, 10, 30, 100], 10
+    )
+    GROUPS = {"Small gradients": viz.SKY, "Medium": viz.PURPLE, "Large": viz.GOLD}
+    decay = page.figure(
+        "decay",
+        [
+            Panel(
+                viz.lines(name, GROUPS),
+                viz.lines("plain", {"(1 − αλ)ᵗ": viz.INK}, dashed=["(1 − αλ)ᵗ"], strokeWidth=1.3),
+                x=Axis("Step, t", (0, 300)),
+                y=Axis("Mean of 100 weights", (-0.1, 1.1)),
+                title=title,
+                aspect=1.7,
+                heights=(180, 230),
+            )
+            for name, title in {"l2": "Adam with an L2 penalty", "adamw": "AdamW"}.items()
+        ],
+        controls=[strength, ratio],
+        description="Under Adam with an L2 penalty, weights shrink at rates that depend on their gradients. Under AdamW they all shrink alike.",
+        source=[study.useless_weights, rules.decay],
+    )
+    decay
+    return GROUPS, decay, ratio, strength
+
+
+@app.cell
+def decay_draw(GROUPS, decay, ratio, strength):
+    @decay.live
+    def _():
+        t = np.arange(0, 301, 5)
+        kinds = {"l2": False, "adamw": True}
+        for progress, runs in together(
+            {
+                name: study.useless_weights(decoupled, strength.value, ratio.value)
+                for name, decoupled in kinds.items()
+            }
+        ):
+            l2, adamw = (np.abs(run.measured[-1]) for run in runs.values())
+            yield Frame(
+                f"After 300 steps with the L2 penalty, the weights with small gradients are at **{l2[0]:.2f}** and those with large ones at **{l2[2]:.2f}**. With AdamW they are at **{adamw[0]:.2f}** and **{adamw[2]:.2f}**.",
+                progress=progress,
+                plain=viz.curves(t, {"(1 − αλ)ᵗ": (1 - study.DECAY_ALPHA * strength.value) ** t}),
+                **{
+                    name: viz.curves(
+                        t[: len(run.measured)], dict(zip(GROUPS, run.measured.T, strict=True))
+                    )
+                    for name, run in runs.items()
+                },
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def regularise_text():
+    mo.md(r"""
+    ### Four ways to hold a network back
+
+    Give a network of 1,200 weights a few dozen points, some of them mislabelled, and a good optimiser will fit the mistakes too. A **regulariser** gets in its way on purpose.
+
+    - **Weight decay** keeps the weights small, and so the surface smooth.
+    - **Dropout** silences a random share of the hidden units, afresh for each point at each step.
+    - **Input noise** shakes the points at every step. It is the simplest **data augmentation**: it says that near neighbours share a label.
+    - **Early stopping** goes back to the step with the least loss on a **validation** set, here 100 points that are not trained on.
+    """)
+
+
+@app.cell
+def regularise_figure(page):
+    weight_decay = page.slider(
+        "weight_decay", "Weight decay, λ", [0, 0.1, 0.3, 0.5, 1, 2, 3, 5, 10], 3
+    )
+    dropout = page.slider("dropout", "Dropout", steps(0, 0.8, 0.1), 0, show="{:.0%}")
+    input_noise = page.slider("input_noise", "Input noise (in sd)", steps(0, 1, 0.1), 0)
+    stop_early = page.switch("stop_early", "Stop early")
+    data = DataPicker(
+        page,
+        shape="diagonal",
+        shapes=["diagonal", "circle", "moons", "wave", "quadrants"],
+        n=50,
+        noise=0.15,
+        sizes=[10, 20, 30, 50, 80, 100, 150],
+    )
+    _off = {"weight_decay": 0, "dropout": 0, "input_noise": 0, "stop_early": False}
+    _alone = {
+        "Decay": _off | {"weight_decay": 3},
+        "Dropout": _off | {"dropout": 0.6},
+        "Noise": _off | {"input_noise": 0.4},
+        "Stopping": _off | {"stop_early": True},
+    }
+    _losses = {"Training": viz.TRAINING, "Validation": viz.VALIDATION}
+    regularise = page.figure(
+        "regularise",
+        [
+            *(
+                viz.plane(
+                    *viz.classifier_layers(name),
+                    title=title,
+                    gestures=[data.gesture],
+                    heights=(200, 270),
+                )
+                for name, title in {"free": "Left alone", "held": "Regularised"}.items()
+            ),
+            Panel(
+                landscape.unkeyed(
+                    viz.lines("free_losses", _losses, dashed=_losses, strokeWidth=1.3),
+                    viz.Key("Left alone", viz.GREY, "dash"),
+                ),
+                viz.lines("held_losses", _losses),
+                viz.dots("stop", {"Step used": viz.INK}, shape="ring", size=150, clip=False),
+                x=Axis("Step", (0, 600)),
+                y=Axis("Cross-entropy", (0.01, 20), log=True),
+                title="The two losses",
+                aspect=1,
+                heights=(200, 270),
+            ),
+        ],
+        controls=[weight_decay, dropout, input_noise, stop_early],
+        more=[Presets("One at a time", _alone), data.controls],
+        description="A network's predictions on a small noisy sample without and with regularisers, beside their training and validation losses.",
+        source=[study.regularised, rules.decay, nn.Dropout, nn.Noise, study.early_stop],
+        sklearn="""
+            from sklearn.neural_network import MLPClassifier
+
+            # alpha is an L2 penalty. scikit-learn has no dropout or input noise.
+            MLPClassifier((32, 32), alpha=1, early_stopping=True, learning_rate_init=0.01).fit(X, y)
+        """,
+    )
+    regularise
+    return data, dropout, input_noise, regularise, stop_early, weight_decay
+
+
+@app.cell
+def regularise_draw(
+    data,
+    dropout,
+    input_noise,
+    regularise,
+    stop_early,
+    weight_decay,
+):
+    @regularise.live
+    def _():
+        sample, validation, test = data.dataset, data.held_out(100, 1), data.held_out(1000)
+        model = study.roomy_model(sample)
+        settings = {
+            "free": (0, 0, 0),
+            "held": (weight_decay.value, dropout.value, input_noise.value),
+        }
+        for progress, runs in together(
+            {
+                name: study.regularised(sample, validation, *chosen)
+                for name, chosen in settings.items()
+            }
+        ):
+            last = {name: run.every * (len(run.thetas) - 1) for name, run in runs.items()}
+            if stop_early.value:
+                last["held"] = study.early_stop(runs["held"])
+            stopped = f" and stopped at step {last['held']}" * stop_early.value
+            entries, scores = {}, {}
+            for name, run in runs.items():
+                theta = run.at(last[name])
+                entries[name] = viz.shading(
+                    viz.on_grid(partial(model.predict, theta), sample.bounds, 70), sample
+                )
+                entries[f"{name}_losses"] = landscape.loss_curves(
+                    dict(zip(["Training", "Validation"], run.measured.T, strict=True)),
+                    0.01,
+                    run.every,
+                )
+                scores[name] = (
+                    f"{model.accuracy(theta, sample):.0%} of its sample right and **{model.accuracy(theta, test):.1%}** of new points, with a test loss of **{model.loss(theta, test):.2f}**"
+                )
+            yield Frame(
+                f"Left alone, it gets {scores['free']}. Regularised{stopped}, it gets {scores['held']}.",
+                progress=progress,
+                stop={
+                    "x": last["held"],
+                    "y": max(runs["held"].measured[last["held"] // study.FIT_EVERY, 1], 0.01),
+                },
+                **viz.scatter(sample),
+                **viz.true_boundary(sample),
+                **entries,
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def thinning_text():
+    mo.md(r"""
+    ### Dropout is a kind of bagging
+
+    Each choice of silenced units makes a different, thinned network. Dropout trains a vast number of them, which share their weights. To predict, it switches every unit back on,
+    and that comes close to averaging them all, as a forest averages its trees. This network learns from the sample above.
+    """)
+
+
+@app.cell
+def thinning_figure(page):
+    thinning_rate = page.slider(
+        "thinning_rate", "Dropout", steps(0.1, 0.8, 0.1), 0.5, show="{:.0%}"
+    )
+    thinning_B = page.slider("thinning_B", "Thinned networks averaged, B", range(1, 25), 12)
+    thinning = page.figure(
+        "thinning",
+        [
+            viz.thumbnails("members", 6, 3, title="The first thinned networks", heights=(200, 270)),
+            *(
+                viz.plane(
+                    viz.image(name, viz.SHADING, smooth=True),
+                    viz.points(size=30),
+                    title=title,
+                    heights=(180, 240),
+                )
+                for name, title in {"average": "Their average", "whole": "Every unit on"}.items()
+            ),
+        ],
+        controls=[thinning_rate, thinning_B],
+        description="The predictions of several thinned copies of one network, their average, and the prediction of the whole network.",
+        source=[study.thinned, study.alone_and_averaged],
+    )
+    thinning
+    return thinning, thinning_B, thinning_rate
+
+
+@app.cell
+def thinning_draw(data, thinning, thinning_B, thinning_rate):
+    @thinning.live
+    def _():
+        sample, test, B = data.dataset, data.held_out(500), thinning_B.value
+        model = study.roomy_model(sample)
+        for progress, runs in together(
+            {"net": study.regularised(sample, data.held_out(100, 1), 0, thinning_rate.value, 0)}
+        ):
+            theta = runs["net"].thetas[-1]
+            members = study.thinned(model.net, theta, thinning_rate.value, B)
+            alone, averaged = study.alone_and_averaged(model, members, test)
+
+            each = np.array(
+                [
+                    viz.on_grid(partial(model.predict, one), sample.bounds, 32)
+                    for one in (theta, *members)
+                ]
+            )
+            yield Frame(
+                f"On 500 new points, a thinned network gets **{alone:.1%}** right on average. The mean prediction of {B} gets **{averaged:.1%}**, and the whole network, in a single pass, **{model.accuracy(theta, test):.1%}**.",
+                progress=progress,
+                members=viz.tiles(
+                    viz.class_pixels(each[1:7]), [f"network {b + 1}" for b in range(min(B, 6))], 3
+                ),
+                average=viz.shading(each[1:].mean(axis=0), sample),
+                whole=viz.shading(each[0], sample),
+                **viz.scatter(sample),
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def takeaways_text():
+    mo.md(r"""
+    ## What to remember
+
+    - The steepest direction limits the step size, and the flattest sets the number of steps. Standardise your inputs.
+    - Momentum adds up the gradients that agree and cancels the rest. Its effective step size is $\alpha/(1-\beta)$.
+    - Adam scales each parameter by the size of its own gradients. For weight decay, use AdamW.
+    - Mini-batches buy cheap steps with noise. Warm up to survive the start, and decay to settle at the end.
+    - A lower training loss is not a better model. Regularise, and watch a validation set.
+
+    ## Check yourself
+    """)
+
+
+@app.cell(hide_code=True)
+def questions():
+    mo.vstack(
+        [
+            number_question(
+                r"A valley has curvatures 0.5 and 8. Above what step size does gradient descent diverge?",
+                surfaces.stable_below(0, 8),
+                r"Only the steepest direction matters: $2/8$, which is **0.25**.",
+            ),
+            number_question(
+                r"You use $\alpha = 0.1$ with $\beta = 0.9$, and raise $\beta$ to 0.99. Which $\alpha$ keeps the effective step size the same?",
+                surfaces.effective_step(0.1, 0.9) * (1 - 0.99),
+                r"It was $0.1/(1 - 0.9) = 1$. Now $\alpha/0.01 = 1$, so $\alpha$ is **0.01**.",
+                within=0.0005,
+            ),
+            choice_question(
+                r"Two parameters have gradients of 0.01 and 100. How do Adam's first steps for them compare?",
+                {
+                    "The second is 10,000 times longer.": "That is gradient descent. Adam divides each gradient by its own size.",
+                    "The second is 100 times longer.": r"The square root undoes the square in $v$, so the gradient's size cancels completely.",
+                    "They are the same.": r"At the first step $\hat m = g$ and $\sqrt{\hat v} = |g|$, so both move by $\alpha$.",
+                },
+                "They are the same.",
+            ),
+            derivation(
+                r"**Derive** momentum's speed limit and its critical damping, on $L = \frac12 h\theta^2$.",
+                r"""
+                The last step was $-\alpha v = \theta_t - \theta_{t-1}$, and the gradient is $h\theta_t$. So
+
+                $$
+                \theta_{t+1} = (1 + \beta - \alpha h)\,\theta_t - \beta\,\theta_{t-1}
+                $$
+
+                Try an error that changes by a factor $r$ each step, $\theta_t = r^t$:
+
+                $$
+                r^2 - (1 + \beta - \alpha h)\,r + \beta = 0
+                $$
+
+                The two roots multiply to $\beta$, so the larger has size at least $\sqrt\beta$. It has exactly that size once
+                $(1 + \beta - \alpha h)^2 \le 4\beta$, which is $\beta \ge (1 - \sqrt{\alpha h})^2$: critical damping. Past that point the roots are complex, the error swings, and more
+                momentum only slows its decay. As $\alpha$ grows, a root leaves through $r = -1$. Putting that in gives $\alpha h = 2(1+\beta)$.
+                """,
+            ),
+            mo.md("## Common misconceptions"),
+        ],
+        gap=1,
+    )
+
+
+@app.cell(hide_code=True)
+def misconceptions(decay, descent, opening, speeds, twelve):
+    mo.vstack(
+        [
+            misconception(
+                "The gradient points at the minimum.",
+                "It points straight across the contours. In a narrow valley that is nearly at right angles to the way home.",
+                descent,
+                descent_kappa=100,
+                descent_alpha=0.19,
+            ),
+            misconception(
+                "More momentum is always faster.",
+                "Past critical damping the ball swings through the minimum, and more momentum only makes it swing for longer.",
+                speeds,
+                map_beta=0.96,
+            ),
+            misconception(
+                "Adam needs no tuning, and always wins.",
+                r"Its steps are about $\alpha$ long at most, however steep the slope. With a small $\alpha$, momentum leaves it far behind.",
+                opening,
+                shape="straight",
+                kappa=10,
+                alpha=0.02,
+            ),
+            misconception(
+                "The lowest training loss gives the best model.",
+                "On the spirals, the run with the lowest training loss is beaten on new points by slower ones.",
+                twelve,
+                twelve_rule="adam",
+            ),
+            misconception(
+                "Weight decay and an L2 penalty are the same thing.",
+                "Only for plain gradient descent. Under Adam, the penalty hardly touches a weight with large gradients.",
+                decay,
+                ratio=100,
+            ),
+        ],
+        gap=1,
+    )
+
+
+@app.cell(hide_code=True)
+def papers_text():
+    mo.md(r"""
+    ## Where this comes from
+
+    - Robbins and Monro, *A Stochastic Approximation Method* (1951).
+    - Boris Polyak, *Some Methods of Speeding Up the Convergence of Iteration Methods* (1964), for the heavy ball.
+    - Gabriel Goh, *Why Momentum Really Works* (Distill, 2017).
+    - Kingma and Ba, *Adam: A Method for Stochastic Optimization* (2015).
+    - Loshchilov and Hutter, *Decoupled Weight Decay Regularization* (2019).
+    - Srivastava, Hinton, Krizhevsky, Sutskever and Salakhutdinov, *Dropout: A Simple Way to Prevent Neural Networks from Overfitting* (2014).
+    """)
+
+
+@app.cell
+def footer(page):
+    page.footer()
+
+
+if __name__ == "__main__":
+    app.run()
