@@ -65,6 +65,7 @@ SAME = {
     "group names": "where,amounts,amounts\n" + TEXT,
     "comments": "# made by hand\n" + HEAD + "# first batch\n" + BODY,
     "units": HEAD + ",EUR,boxes\n" + BODY,
+    "no units": HEAD + ",-,-\n" + BODY,
     "note": TEXT + "\nAll figures are provisional\n",
     "padded note": TEXT + "Source: the shops,,\n",
     "note with a comma": TEXT + "\nFigures are provisional, and rounded\n",
@@ -149,6 +150,7 @@ def test_notes_say_what_was_done():
         (["0", "1", "3+", "2", "3+"], ["0", "1", "3+", "2", "3+"]),
         (["None", "Some", "NA"], ["None", "Some", None]),
         (["1.5", "inf", "NaN"], [1.5, float("inf"), None]),
+        (["a\xa0b", "a b"], ["a b", "a b"]),
         (["TRUE", "false", ""], [True, False, None]),
         (["e\u0301", "é"], ["é", "é"]),
         (["01/02/2024", "13/02/2024"], [date(2024, 2, 1), date(2024, 2, 13)]),
@@ -165,6 +167,7 @@ def test_values(cells, values):
     ("text", "names", "rows"),
     [
         ("a, b\n1, 2.5\n", ["a", "b"], [(1, 2.5)]),
+        ("By,Ann\nAt,home\n\nx,y\n1,2\n3,4\n5,6\n", ["x", "y"], [(1, 2), (3, 4), (5, 6)]),
         ("a,a,a_2\n1,2,3\n", ["a", "a_3", "a_2"], [(1, 2, 3)]),
         ("a,,c\n1,2,3\n", ["a", "column_2", "c"], [(1, 2, 3)]),
         (

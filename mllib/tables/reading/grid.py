@@ -99,5 +99,6 @@ def unique_names(names: Iterable[str]) -> list[str]:
 def _tidy(cells: list[str]) -> pl.Series:
     text = pl.Series(cells, dtype=pl.String).str.strip_chars(PADDING)
     if not "".join(cells).isascii():
-        text = text.str.normalize("NFC")  # é is one label, however it is stored
+        # Labels that look the same are the same, however the accent or the space is stored.
+        text = text.str.normalize("NFC").str.replace_all("\xa0", " ", literal=True)
     return text.set(text == "", None)

@@ -105,7 +105,7 @@ def _find_header(grid: Grid, top: list[Row], numeric: list[int]) -> tuple[int, b
 
     def merit(i: int) -> tuple[bool, int, bool]:
         """Export details end in colons, group names repeat, and a gap parts titles from table."""
-        gap_below = i + 1 < len(top) and grid.lines[i + 1] > grid.lines[i] + 1
+        gap_below = grid.lines[candidates[-1]] - grid.lines[i] > candidates[-1] - i
         return not str(top[i][0]).endswith(":"), len(set(top[i]) - {None}), not gap_below
 
     # Rows that could be the header: those above the first two successive rows of data.
@@ -144,10 +144,12 @@ def _numbers_are_names(grid: Grid, at: int, numeric: list[int]) -> bool:
 
 
 def _is_units(rows: list[Row], numeric: list[int]) -> bool:
-    """Words in the columns of numbers, and nothing in the others: no record looks like that."""
+    """Words or dashes over the numbers, and nothing elsewhere: no record looks like that."""
     cells = {j: cell for row in rows for j, cell in enumerate(row) if cell not in (None, "-")}
     known = any(re.fullmatch(rf"{UNIT}|[(\[].+[)\]]", str(cell)) for cell in cells.values())
-    return (known or len(cells) > 1) and all(j in numeric and _is_word(c) for j, c in cells.items())
+    return (known or len(cells) != 1) and all(
+        j in numeric and _is_word(c) for j, c in cells.items()
+    )
 
 
 def _rows_equal_to(grid: Grid, row: Row) -> Bools:
