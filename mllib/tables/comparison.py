@@ -8,7 +8,12 @@ import numpy as np
 
 from mllib.arrays import Array
 from mllib.base import clone
-from mllib.ensembles import RandomForestClassifier, RandomForestRegressor
+from mllib.ensembles import (
+    GradientBoostingClassifier,
+    GradientBoostingRegressor,
+    RandomForestClassifier,
+    RandomForestRegressor,
+)
 from mllib.linear import LogisticRegression, Ridge
 from mllib.nn import MLPClassifier, MLPRegressor
 from mllib.tables.baseline import DummyClassifier, DummyRegressor
@@ -22,6 +27,7 @@ ESTIMATORS: dict[str, tuple[Any, Any]] = {
     "linear": (LogisticRegression, Ridge),
     "tree": (DecisionTreeClassifier, DecisionTreeRegressor),
     "forest": (RandomForestClassifier, RandomForestRegressor),
+    "boosting": (GradientBoostingClassifier, GradientBoostingRegressor),
     "network": (MLPClassifier, MLPRegressor),
 }
 MODELS = tuple(ESTIMATORS)
@@ -105,6 +111,8 @@ def _settings(name: str, problem: Problem) -> dict[str, Any]:
         return {"n_estimators": 60} | (
             {"max_features": 0.5} if problem.task == "regression" else {}
         )
+    if name == "boosting":
+        return {"max_bins": 64}
     if name == "network":
         if len(problem.train) < 1000:  # too few rows to spare some for early stopping
             return {

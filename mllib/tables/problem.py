@@ -117,6 +117,7 @@ def make_problem(
         rows, test_size=TEST_SHARE, stratify=strata[rows], random_state=rng
     )
     width = len(Preparer(scale=False).fit(X[train[: SAMPLE_ROWS[1]]]).sources_)
+    width *= max(1, len(set(strata[train].tolist())) // 5)  # trees do their sums for each class
     sample = _sample(train, strata[train], int(np.clip(SAMPLE_CELLS // width, *SAMPLE_ROWS)), rng)
     return Problem(
         table=table,
