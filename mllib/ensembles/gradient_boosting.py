@@ -118,17 +118,18 @@ class GradientBoosting(TreeSettings, Additive):
         recent = deque([np.inf], maxlen=self.n_iter_no_change)
         F = self.initial_score_[:, None].repeat(len(w), axis=1)
         ceiling = self._ceiling(loss.adapted(target, F, w), target, F, w)
+        drawn, total, rows = w, float(w.sum()), None if w_validation is None else training
         for number in range(1, n_rounds + 1):
-            drawn, rows = w, None if w_validation is None else training
             if subsample < 1:
                 rows = rng.permutation(training)[: max(int(subsample * len(training)), 1)]
                 drawn = np.zeros(len(w))
                 drawn[rows] = w[rows]
+                total = float(drawn.sum())
             trees, loss = RoundTrees(grower, drawn, rows), loss.adapted(target, F, drawn)
             r, gamma, F = gradient_round(loss, target, F, trees, nu, l2)
 
             each = loss(target, F).ravel()
-            self._losses.append(loss.reported * float(each.dot(drawn) / drawn.sum()))
+            self._losses.append(loss.reported * float(each.dot(drawn)) / total)
             if not self._losses[-1] <= ceiling:
                 raise DivergenceError(
                     f"Training diverged in round {number}: learning_rate={nu:g} overshoots so far "

@@ -31,7 +31,9 @@ class Leaves:
 
     def weight(self) -> Floats:
         """N = Σw in each leaf."""
-        return self.sum(np.ones(self.of_row.shape))
+        w = self.w if self.w.size == self.of_row.size else np.tile(self.w, len(self.of_row))
+        sums: Array = np.bincount(self.of_row.ravel(), w, self.count)
+        return sums
 
     def median(self, values: Floats) -> Floats:
         """The weighted median in each leaf: midway between two values if they share the honour."""

@@ -9,12 +9,12 @@ import numpy as np
 from mllib.arrays import Array, Floats, Ints
 from mllib.trees.draws import FeatureDraws, child_keys
 from mllib.trees.segments import Segments, blocks, keep_freed_memory
-from mllib.trees.splits import Ranks, Search, Splits, midpoint
+from mllib.trees.splits import CACHE, Ranks, Search, Splits, midpoint
 from mllib.trees.structure import Tree, join
 from mllib.trees.targets import Summary, Target
 
 BATCH = 2**16  # trees grow together until they hold this many samples
-BLOCK = 2**14  # and their nodes are searched in blocks of about this many
+BLOCK = 2**14  # and their nodes are searched in blocks of at most this many
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,10 @@ class Grower:
         self.X, self.target, self.limits, self.draws = X, target, limits, draws
         keep_freed_memory()
         self.ranks = Ranks(X)
+        # Few samples let all m features be searched together; many make good use of each feature's
+        # ranks while they are in cache.
+        together = CACHE // (target.n_sums * (draws.m if draws else X.shape[1]))
+        self.block = min(max(together, len(X), BLOCK // 4), BLOCK // max(target.n_sums // 4, 1))
         self.all_features = np.arange(X.shape[1])[:, None]
 
     def grow(self, weights: Array) -> Tree:
@@ -59,9 +63,12 @@ class Grower:
 
     def _levels(self, weights: Array, trees: slice) -> Iterator[Level]:
         limits, weights = self.limits, weights[trees]
+        owner: Ints
+        rows: Ints
         owner, rows = weights.nonzero()
         w = weights[owner, rows].astype(np.float64)
-        sizes, owner = np.bincount(owner), np.arange(len(weights))
+        sizes = np.bincount(owner)
+        owner = np.arange(len(weights))
         keys: Ints = self.draws.root_keys[trees] if self.draws else owner
         least_gain = limits.min_impurity_decrease * weights.sum(axis=1)
         least_size = max(limits.min_samples_split, 2 * limits.min_samples_leaf)
@@ -74,13 +81,15 @@ class Grower:
             if depth >= limits.max_depth or not len(parents):
                 yield Level(owner, sizes, *summary, *[parents[:0]] * 4)
                 return
+            opened = summary
             if len(parents) < len(sizes):
                 (kept,) = nodes.spread(is_open).nonzero()
-                rows, w = rows.take(kept), w.take(kept)
+                rows, w, opened = rows.take(kept), w.take(kept), summary.take(parents)
+                nodes = Segments(sizes[parents])
 
-            n_both = sizes[parents]
+            n_both = nodes.sizes
             worth, feature, n_left, order = self._split(
-                rows, w, n_both, summary.take(parents), keys[parents], least_gain[owner[parents]]
+                rows, w, nodes, opened, keys[parents], least_gain[owner[parents]]
             )
             if not worth.all():
                 order = order[worth.repeat(n_both)]
@@ -101,28 +110,24 @@ class Grower:
             keys = child_keys(keys[parents]) if self.draws else owner
 
     def _split(
-        self, rows: Ints, w: Floats, sizes: Ints, summary: Summary, keys: Ints, least_gain: Floats
+        self, rows: Ints, w: Floats, nodes: Segments, summary: Summary, keys: Ints, least: Floats
     ) -> tuple[Array, ...]:
         """Whether to split each node, on what, how many samples go left, and their new order."""
-        found = []
-        for some, samples in blocks(sizes, BLOCK // max(self.target.n_sums // 4, 1)):
-            nodes, described = Segments(sizes[some]), summary.take(some)
-            terms = self.target.terms(rows[samples], w[samples], nodes, described)
-            search = Search(
-                self.ranks,
-                self.target.cost,
-                nodes,
-                rows[samples],
-                terms,
-                self.limits.min_samples_leaf,
-            )
-            splits = self._search(search, keys[some])
-            worth = splits.cost < np.inf
-            if self.limits.min_impurity_decrease > 0:
-                worth &= self.target.unscale(search.gains(splits), described) >= least_gain[some]
-            n_left = splits.last_left + 1 - nodes.starts
-            found.append((worth, splits.feature, n_left, splits.order + samples.start))
-        return found[0] if len(found) == 1 else tuple(map(np.concatenate, zip(*found, strict=True)))
+        if len(rows) > self.block and len(nodes.sizes) > 1:
+            found = []
+            for some, at in blocks(nodes.sizes, self.block):
+                few = Segments(nodes.sizes[some]), summary.take(some), keys[some], least[some]
+                *chosen, order = self._split(rows[at], w[at], *few)
+                found.append((*chosen, order + at.start))
+            return tuple(map(np.concatenate, zip(*found, strict=True)))
+        target, limits = self.target, self.limits
+        terms = target.terms(rows, w, nodes, summary)
+        search = Search(self.ranks, target.cost, nodes, rows, terms, limits.min_samples_leaf)
+        splits = self._search(search, keys)
+        worth = splits.cost < np.inf
+        if limits.min_impurity_decrease > 0:
+            worth &= target.unscale(search.gains(splits), summary) >= least
+        return worth, splits.feature, splits.last_left + 1 - nodes.starts, splits.order
 
     def _search(self, search: Search, keys: Ints) -> Splits:
         if self.draws is None:

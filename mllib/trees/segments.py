@@ -5,6 +5,7 @@ another. One numpy call then does for every node what a textbook does in a loop 
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -19,8 +20,15 @@ class Segments:
         self.sizes = sizes
         self.ends: Ints = sizes.cumsum()
         self.starts: Ints = self.ends - sizes
-        self.ids: Ints = np.arange(len(sizes)).repeat(sizes)  # the run that each place is in
-        self.places: Ints = np.arange(len(self.ids))
+
+    @cached_property
+    def ids(self) -> Ints:
+        """The run that each place is in."""
+        return np.arange(len(self.sizes)).repeat(self.sizes)
+
+    @cached_property
+    def places(self) -> Ints:
+        return np.arange(self.ends[-1])
 
     def spread(self, per_run: Array) -> Array:
         """Each run's value, at all of its places."""
@@ -52,10 +60,10 @@ class Sorter:
         self.kind: type[np.integer] = np.uint32
         self.width: Any = width
         self.origin: Ints | None = None
-        if len(runs.sizes) * n_ranks * width < 2**32:
-            self.base = runs.ids.astype(self.kind) * (n_ranks * width) + runs.places.astype(
-                self.kind
-            )
+        fits = len(runs.sizes) * n_ranks * width < 2**32
+        if fits or len(runs.sizes) == 1:
+            self.kind = np.uint32 if fits else np.int64
+            self.base = (runs.ids * np.int64(n_ranks * width) + runs.places).astype(self.kind)
             return
         # Count places from the start of each run instead, so that short runs need fewer bits.
         widths = np.int64(1) << np.frexp(runs.sizes - 1)[1]

@@ -12,7 +12,7 @@ from mllib.trees.segments import Segments, Sorter
 from mllib.trees.targets import TOLERANCE, Classes, Numbers, Target, Terms
 from mllib.validation import as_vector, as_weights, check_choice, encode_labels
 
-CACHE = 2**17  # how many numbers to work on at a time, so that they stay in the processor's cache
+CACHE = 100_000  # numbers that are worked on at a time, so that they stay in the processor's cache
 
 
 class Ranks:
@@ -88,7 +88,7 @@ class Search:
     def _children(self, order: Ints) -> Iterator[tuple[Floats, Floats]]:
         """The sums on the left and right of each cut. One large node comes in pieces."""
         before, whole = self.before[:, None], self.whole[:, None]
-        step = max(CACHE // self.terms.n_sums, 1) if len(self.nodes.sizes) == 1 else order.size
+        step = max(CACHE // 4 // self.terms.n_sums, 1) if len(self.nodes.sizes) == 1 else order.size
         for first in range(0, len(self.rows), step):
             sums = self.terms.at(order[:, first : first + step])
             sums.cumsum(axis=2, out=sums)

@@ -120,7 +120,8 @@ def find_leaves(tree: Tree, X: Floats) -> Ints:
 def value_blocks(tree: Tree, X: Floats, group: int = 1) -> Iterator[tuple[slice, Floats]]:
     """What the trees say of each row, in blocks of whole groups: (trees, n, outputs)."""
     walk, value = Walk(tree, X), np.ascontiguousarray(tree.value)
-    step = group * max(WALKERS // (group * len(X)), 1)
+    pairs = WALKERS * (4 if walk.swept == walk.deepest else 1)  # sweeping needs far less memory
+    step = group * max(pairs // (group * len(X)), 1)
     for first in range(0, len(walk.roots), step):
         trees = slice(first, first + step)
         yield trees, walk.values(trees, value)
