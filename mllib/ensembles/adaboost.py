@@ -188,7 +188,8 @@ class AdaBoostClassifier(AdditiveClassifier, MetaEstimator):
         rng, labels = as_rng(self.random_state), self.classes_.take(codes)
         self._template, self._members, self._assembled = template, [], []
         self._stumps: Stumps | None = None
-        if _is_plain_stump(template) and used.all() and (X[0] != X).any():
+        small = X.size * len(self.classes_) <= 2**20  # Stumps holds every sum of every feature
+        if _is_plain_stump(template) and small and used.all() and (X[0] != X).any():
             self._stumps = Stumps(X, codes, len(self.classes_), IMPURITIES[template.criterion])
             return self._stumps.fit
 

@@ -54,7 +54,7 @@ class Additive(Estimator):
         """F on a 2-D grid after `stop` rounds, of shape (len(ys), len(xs), outputs)."""
         if stop == 0:
             return 0 * self.paint_scores(xs, ys, 1) + self.initial_score_
-        scores: Floats = self.initial_score_ + paint_sum(rounds_to_paint(self, 0, stop), xs, ys)[0]
+        scores: Floats = paint_sum(rounds_to_paint(self, 0, stop), xs, ys)[0] + self.initial_score_
         return scores
 
     def _rounds(self, start: int, stop: int | None) -> range:

@@ -12,10 +12,10 @@ from mllib.base import Classifier, Estimator, Regressor, clone
 from mllib.ensembles.members import reseeded, takes_weights
 from mllib.metrics import accuracy_score, r2_score
 from mllib.trees.estimators import DecisionTreeClassifier, DecisionTreeRegressor
-from mllib.trees.settings import count_or_share
+from mllib.trees.settings import count_or_share, tree_weights
 from mllib.trees.structure import Tree, shares
 from mllib.trees.walk import value_blocks
-from mllib.validation import as_matrix, as_rng, as_vector, as_weights, check_choice, check_int
+from mllib.validation import as_matrix, as_rng, as_vector, check_choice, check_int
 
 
 def bootstrap_counts(rng: np.random.Generator, weights: Floats, size: int, B: int) -> Ints:
@@ -47,7 +47,7 @@ class Averaging(Estimator):
 
     def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
         matrix = as_matrix(X)
-        weights = as_weights(sample_weight, len(matrix))
+        weights = tree_weights(sample_weight, len(matrix))
         y = self._learn_target(y, len(matrix))
         check_choice("oob_score", self.oob_score, [True, False])
         # Separate streams keep the first samples and members the same for any n_estimators.
@@ -145,6 +145,8 @@ class Averaging(Estimator):
     def _fit_member(self, X: Floats, y: Array, weights: Array, rng: np.random.Generator) -> Any:
         """Drawn rows are repeated, which means the same to every kind of model."""
         member = reseeded(self._template, rng)
+        if isinstance(self, Classifier) and len(np.unique(y[weights > 0])) == 1:
+            member = DecisionTreeClassifier()  # many models refuse one class; a leaf just names it
         if (weights == weights.round()).all():
             rows = np.arange(len(X)).repeat(weights.astype(np.intp))
             member.fit(X[rows], y[rows])

@@ -18,7 +18,7 @@ from mllib.model_selection import train_test_split
 from mllib.trees import DecisionTreeRegressor
 from mllib.trees.histograms import HistogramGrower
 from mllib.trees.saplings import Sapling, SaplingGrower, as_tree
-from mllib.trees.settings import TreeSettings
+from mllib.trees.settings import TreeSettings, tree_weights
 from mllib.trees.sorting import SortingGrower
 from mllib.trees.splits import Ranks
 from mllib.trees.structure import Tree, join, shares
@@ -27,7 +27,6 @@ from mllib.validation import (
     as_matrix,
     as_rng,
     as_vector,
-    as_weights,
     check_choice,
     check_int,
     check_number,
@@ -96,7 +95,7 @@ class GradientBoosting(TreeSettings, Additive):
     def fit_rounds(self, X: Data, y: Data, sample_weight: Data = None) -> Iterator[GradientRound]:
         """Fit one round at each step. In between, the model is the one fitted so far."""
         matrix, rng = as_matrix(X), as_rng(self.random_state)
-        weights = as_weights(sample_weight, len(matrix))
+        weights = tree_weights(sample_weight, len(matrix))
         n_rounds = check_int("n_estimators", self.n_estimators)
         nu = check_number("learning_rate", self.learning_rate)
         l2 = check_number("l2_regularization", self.l2_regularization)

@@ -12,11 +12,11 @@ from mllib.trees import pruning
 from mllib.trees.draws import FeatureDraws
 from mllib.trees.grow import Grower
 from mllib.trees.impurity import IMPURITIES
-from mllib.trees.settings import TreeSettings
+from mllib.trees.settings import TreeSettings, tree_weights
 from mllib.trees.structure import Tree, shares
 from mllib.trees.targets import Classes, Numbers, Target
 from mllib.trees.walk import find_leaves
-from mllib.validation import as_matrix, as_rng, as_vector, as_weights, check_choice, check_number
+from mllib.validation import as_matrix, as_rng, as_vector, check_choice, check_number
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -27,7 +27,7 @@ class DecisionTree(TreeSettings):
 
     def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
         matrix = as_matrix(X)
-        weights = as_weights(sample_weight, len(matrix))
+        weights = tree_weights(sample_weight, len(matrix))
         self.tree_ = self._grow(matrix, y, weights[None], as_rng(self.random_state))
         self._links: dict[str, tuple[Floats, Floats]] = {}
         self._remember_columns(X)

@@ -63,8 +63,6 @@ class Grower:
 
     def _levels(self, weights: Array, trees: slice) -> Iterator[Level]:
         limits, weights = self.limits, weights[trees]
-        owner: Ints
-        rows: Ints
         owner, rows = weights.nonzero()
         w = weights[owner, rows].astype(np.float64)
         sizes = np.bincount(owner)
@@ -93,9 +91,8 @@ class Grower:
             )
             if not worth.all():
                 order = order[worth.repeat(n_both)]
-                parents, feature, n_left, n_both = (
-                    column[worth] for column in (parents, feature, n_left, n_both)
-                )
+                parents, feature = parents[worth], feature[worth]
+                n_left, n_both = n_left[worth], n_both[worth]
             rows, w = rows.take(order), w.take(order)
             children = n_left.repeat(2)
             children[1::2] = n_both - n_left

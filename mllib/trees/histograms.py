@@ -18,7 +18,8 @@ class HistogramGrower(SaplingGrower):
         (n, d), width = self.X.shape, min(max_bins, ranks.n_ranks)
         self.bins = np.empty((d, n), dtype=np.min_scalar_type(width))
         self.low, self.high = np.full((d, width), np.inf), np.full((d, width), -np.inf)
-        for j, rank in enumerate(ranks.table):
+        for j in range(d):
+            rank = ranks.table[j].astype(np.intp)
             weight = np.bincount(rank, self.w)
             bin_of = np.arange(len(weight))
             if len(weight) > width:

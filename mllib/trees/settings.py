@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass
 from numbers import Integral
 
-from mllib.arrays import Seed
+from mllib.arrays import Data, Floats, Seed
 from mllib.base import Estimator
 from mllib.trees.grow import Limits
-from mllib.validation import check_choice, check_int, check_number
+from mllib.validation import as_weights, check_choice, check_int, check_number
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -39,6 +39,16 @@ class TreeSettings(Estimator):
         else:
             m = count_or_share("max_features", self.max_features, d, high=d)
         return max(int(m), 1)
+
+
+def tree_weights(sample_weight: Data, n: int) -> Floats:
+    """Sample weights of a size whose sums neither overflow nor vanish."""
+    weights = as_weights(sample_weight, n)
+    if not 1e-250 <= weights.max() <= 1e100:
+        raise ValueError(
+            f"The largest sample_weight is {weights.max():g}; it must be from 1e-250 to 1e100."
+        )
+    return weights
 
 
 def count_or_share(

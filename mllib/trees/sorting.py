@@ -79,7 +79,7 @@ class SortingGrower(SaplingGrower):
                         level.append((left, start, cut))
                     if end - cut >= self.least_size:
                         level.append((left + 1, cut, end))
-        leaves: Ints = node_at.take(label)
+        leaves: Ints = node_at[label]
         return leaves
 
     def _costs(

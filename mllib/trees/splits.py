@@ -98,8 +98,8 @@ class Search:
 
     def best(self, features: Ints) -> Splits:
         """Each node's best split on its column of `features`. The earlier feature wins a tie."""
-        few_values = 2 * self.ranks.n_ranks * len(self.nodes.sizes) <= len(self.rows)
-        if few_values and len(features) > 2:
+        n_cells = self.ranks.n_ranks * len(self.nodes.sizes)
+        if len(features) > 2 and n_cells * max(2, self.terms.n_sums // 2) <= len(self.rows):
             features = self._best_by_counting(features)
         step = max(CACHE // (self.terms.n_sums * len(self.rows)), 1)
         best = self._best_of_few(features[:step])

@@ -139,6 +139,8 @@ class Tree:
 
     def decreases(self, risk: Floats) -> Floats:
         """How much each split lowers a sum such as N·I. Leaves and mere rounding give 0."""
+        if not np.isfinite(risk).all():
+            raise ValueError("The squared errors of y overflow, so gains are unknown: rescale y.")
         left = self.children_left
         decrease = risk - risk[left] - risk[left + 1]
         return np.where(~self.is_leaf & (decrease > 1e-12 * risk), decrease, 0)

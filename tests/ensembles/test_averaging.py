@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import ensemble as reference
 from sklearn.datasets import make_friedman1
-from sklearn.linear_model import LinearRegression, RidgeClassifier
+from sklearn.linear_model import LinearRegression, LogisticRegression, RidgeClassifier
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from mllib.ensembles import (
@@ -144,6 +144,12 @@ def test_a_sample_that_lacks_a_class(member):
     assert model.predict_each(SIX)[lacking, :, 0].max() == 0
     np.testing.assert_allclose(model.predict_proba(SIX).sum(axis=1), 1)
     assert model.predict([[5]])[0] == "c"
+
+
+def test_a_sample_with_one_class_votes_for_it():
+    model = BaggingClassifier(LogisticRegression(), 20, random_state=0).fit(SIX, list("abbbbb"))
+    lacking = model.bootstrap_counts_[:, 0] == 0
+    assert model.predict_each([[0]])[lacking, 0, 1].min() == 1
 
 
 def test_any_model_is_fitted_to_the_drawn_rows():

@@ -78,7 +78,7 @@ def test_weights_equal_repeats(seed, task):
     np.testing.assert_allclose(weighted, repeated, atol=1e-9)
 
 
-@pytest.mark.parametrize("n", [300, 3000], ids=["sorting", "histograms"])
+@pytest.mark.parametrize("n", [300, 1200, 3000], ids=["sorting", "long keys", "histograms"])
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize(
     "limits",
@@ -95,6 +95,14 @@ def test_one_whole_step_is_the_regression_tree(n, weighted, limits):
         ours, expected = getattr(model.trees_, name), getattr(tree.tree_, name)
         np.testing.assert_allclose(np.sort(ours), np.sort(expected), atol=1e-9)
     assert model.trees_.threshold[0] == tree.tree_.threshold[0]
+
+
+def test_wide_data_is_searched_in_pieces_with_the_same_result():
+    X, y = make_friedman1(300, 250, random_state=0)
+    X = X[:, ::-1]  # the useful features come last
+    model = GradientBoostingRegressor(n_estimators=1, learning_rate=1).fit(X, y)
+    tree = DecisionTreeRegressor(max_depth=3).fit(X, y)
+    np.testing.assert_allclose(model.predict(X), tree.predict(X))
 
 
 def test_binning_costs_little_accuracy():

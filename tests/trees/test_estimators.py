@@ -137,6 +137,21 @@ def test_a_light_node_is_split_as_well_as_a_heavy_one(kind):
     same_splits(kind().fit(X, y, np.full(8, 1e-200)), kind().fit(X, y))
 
 
+def test_sizes_that_overflow_are_errors():
+    with pytest.raises(ValueError, match="sample_weight"):
+        DecisionTreeRegressor().fit(column([0, 1]), [0, 1], [1e308, 1e308])
+    with pytest.raises(ValueError, match="rescale y"):
+        DecisionTreeRegressor(ccp_alpha=1).fit(column([0, 1]), [0, 1e300])
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_large_tree_agrees_with_scikit_learn(kind):
+    X, y = problem(0, kind, n=70_000, d=2, levels=10**5)  # its sort keys outgrow 32 bits
+    limits = {"max_depth": 7, "min_samples_leaf": 200}
+    theirs = getattr(reference, kind.__name__)(**limits).fit(X, y)
+    np.testing.assert_allclose(kind(**limits).fit(X, y).predict(X), theirs.predict(X))
+
+
 def test_equal_rows_and_equal_targets_make_one_leaf():
     model = DecisionTreeClassifier().fit(column([1, 1, 1]), [0, 1, 1])
     np.testing.assert_allclose(model.predict_proba([[7]]), [[1 / 3, 2 / 3]])
