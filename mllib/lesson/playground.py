@@ -1,0 +1,62 @@
+"""The playground's data, with every shape on one square, and its ready-made experiments."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import marimo as mo
+import numpy as np
+
+from mllib.datasets import Dataset
+from mllib.lesson.controls import Edits, preset_button, token
+from mllib.lesson.experiment import Experiment
+from mllib.lesson.page import Page
+from mllib.lesson.picker import HELD_OUT_SEED, SAMPLE, SHAPES, DataPicker, sample
+from mllib.studies import playground
+from mllib.studies.sharing import cached
+
+SIZES = (0, 10, 20, 30, 50, 100, 200, 300, 400)
+UNEDITED = Edits()
+
+
+class PlaygroundPicker(DataPicker):
+    def __init__(self, page: Page) -> None:
+        shapes = [*SHAPES, *playground.LANDSCAPES]
+        super().__init__(page, shape="spirals", shapes=shapes, n=300, noise=0.05, sizes=SIZES)
+
+    def samples(self) -> tuple[Dataset, ...]:
+        """The training points and 400 test points. A shape drawn wholly by hand has no test."""
+        shape, n, noise, angle, seed, edits = self._settings(*SAMPLE)
+        training = square_sample(shape, n, noise, angle, seed, edits)
+        test = square_sample(shape, 400, noise, angle, HELD_OUT_SEED)
+        return (training, test) if n else (training,)
+
+
+@cached(64)
+def square_sample(
+    shape: str, n: int, noise: float = 0, angle: float = 0, seed: int = 0, edits: Edits = UNEDITED
+) -> Dataset:
+    """On a landscape, an added point of class 0 has height −1, and any other has height 1."""
+    if n == 0 and all(edit.row is not None for edit in edits):
+        raise ValueError("There are no points yet. Set the pointer to add a class, and click.")
+    added = edits.label(np.zeros(0, dtype=np.intp))
+    if shape in playground.LANDSCAPES:
+        data = playground.landscape(shape, max(n, 1), 2 * noise, angle, seed)
+        y, classes = np.r_[data.y[:n], np.where(added, 1.0, -1.0)], 0
+    else:
+        data = playground.in_square(sample(shape, max(n, 1), noise, angle, seed, UNEDITED))
+        y = np.r_[data.y[:n], added]
+        classes = max(len(data.class_names), y.max() + 1)
+    names = tuple(f"class {k}" for k in range(classes))
+    flipped = np.zeros(len(y), dtype=bool)
+    return replace(data, X=edits.move(data.X[:n]), y=y, flipped=flipped, class_names=names)
+
+
+def tour_buttons(text: str, figure: Experiment, stops: Mapping[str, Mapping[str, Any]]) -> mo.Html:
+    """Buttons that each reset a figure, apply some settings and scroll to it."""
+    defaults = {control.setting.name: control.setting.default for control in figure.controls}
+    buttons = "".join(
+        preset_button(label, {k: token(v) for k, v in {**defaults, **stop}.items()}, figure.name)
+        for label, stop in stops.items()
+    )
+    return mo.Html(f"<div class='ml-exercise ml-presets'>{mo.md(text).text}{buttons}</div>")

@@ -1,0 +1,170 @@
+"""What a hidden layer buys: features for a head, XOR, and any curve at all."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mllib import datasets, nn
+from mllib.arrays import Floats, Ints
+from mllib.datasets import Dataset
+from mllib.linear import LinearRegression, LogisticRegression
+from mllib.linear.coordinates import with_intercept
+from mllib.linear.families import sigmoid
+from mllib.metrics import mean_squared_error
+from mllib.studies.runs import Run, record, until
+from mllib.studies.sharing import cached, paced, resumable
+
+GATES = {"xor": (0, 1, 1, 0), "or": (0, 1, 1, 1), "and": (0, 0, 0, 1)}
+STARTS = 20
+WIDTHS = (4, 8, 16, 32, 64)
+FINE = np.linspace(0, 1, 1025)  # holds every knot of every width, and the midpoints between
+
+
+@cached()
+def line_sample(head: str) -> Dataset:
+    """A noisy sine over [−2, 2], as a number or cut into two or three classes."""
+    data = datasets.sine(120)
+    cuts = {"identity": None, "sigmoid": [0.0], "softmax": [-0.5, 0.5]}[head]
+    y = data.y if cuts is None else np.digitize(data.y, cuts)
+    return replace(data, X=4 * data.X - 2, y=y, rule=None)
+
+
+@resumable()
+def train_head(head: str, width: int, activation: str) -> Iterator[Run]:
+    data = line_sample(head)
+    net = nn.mlp([1, width, 3 if head == "softmax" else 1], activation, head)
+    start = net.initialize(nn.scaled(), nn.normal(0.5))
+    return record(net, nn.train(net, start, data.X, data.y, nn.Adam(0.03), 500), [data])
+
+
+def plain_glm(head: str, x: Floats) -> tuple[Floats, float]:
+    """The same head with no hidden layer: its predictions at x, and its training loss."""
+    data = line_sample(head)
+    if head == "identity":
+        line = LinearRegression().fit(data.X, data.y)
+        loss = mean_squared_error(data.y, line.predict(data.X)) / 2
+        return line.predict(x[:, None])[:, None], loss
+    P = best_line(data).predict_proba(x[:, None])
+    return P[:, 1:] if head == "sigmoid" else P, best_line_loss(data)
+
+
+@cached()
+def best_line(data: Dataset) -> LogisticRegression:
+    """Logistic regression on the raw features, with next to no penalty."""
+    return LogisticRegression(C=1e8).fit(data.X, data.y)
+
+
+def best_line_loss(data: Dataset) -> float:
+    P = best_line(data).predict_proba(data.X)
+    return float(-np.log(P[np.arange(len(P)), data.y]).mean())
+
+
+@cached()
+def gate(name: str) -> Dataset:
+    return replace(datasets.xor(), y=np.array(GATES[name]), rule=None)
+
+
+def logistic_pulls(data: Dataset, theta: Floats) -> Floats:
+    """(h − y) x for each point, with x₀ = 1. Logistic regression's gradient is their mean."""
+    X = with_intercept(data.X, True)
+    pulls: Floats = (sigmoid(X @ theta) - data.y)[:, None] * X
+    return pulls
+
+
+@resumable()
+def train_xor(width: int, activation: str, batch: int) -> Iterator[Run]:
+    """Twenty networks at once, each from a start of its own."""
+    data, net = gate("xor"), nn.mlp([2, width, 2], activation, "softmax")
+    starts = net.initialize(nn.scaled(), seed=range(batch * STARTS, (batch + 1) * STARTS))
+    return record(net, nn.train(net, starts, data.X, data.y, nn.Adam(0.05), 1000), [data])
+
+
+def xor_outcomes(run: Run) -> tuple[Ints, Ints]:
+    """For each start: the points that it gets clearly right, and the hidden units that are alive.
+
+    A point on the fence, at P = ½, is not right. A dead unit gives 0 at all four points.
+    """
+    X, y = gate("xor")
+    A = run.net.forward(run.theta, X).A
+    return (A[2][:, range(4), y] > 0.6).sum(axis=-1), A[1].any(axis=-2).sum(axis=-1)
+
+
+def target(x: Floats) -> Floats:
+    y: Floats = np.sin(2 * np.pi * x)
+    return y
+
+
+def interpolant(h: int) -> tuple[nn.Network, Floats]:
+    """The ReLU network that joins h + 1 evenly spaced points of the target by straight lines.
+
+    Unit k is max(x − k/h, 0), and its outgoing weight is the change of slope at k/h.
+    """
+    knots = np.linspace(0, 1, h + 1)
+    slopes = h * np.diff(target(knots))
+    bends = np.diff(slopes, prepend=0)
+    net = nn.mlp([1, h, 1], "relu")
+    layers = {1: (1, -knots[:-1]), 2: (bends[:, None], target(knots)[0])}
+    return net, net.with_weights(net.initialize(), layers)
+
+
+@resumable()
+def train_sine(h: int, seed: int) -> Iterator[Run]:
+    """The same network, trained on 129 exact points. Its input is centred: u = 2x − 1."""
+    net, x = nn.mlp([1, h, 1], "relu"), FINE[::8]
+    start = net.initialize(nn.scaled(), nn.scaled(), seed=seed)
+    steps = nn.train(net, start, 2 * x[:, None] - 1, target(x), nn.Adam(0.01), 2000)
+    return record(net, steps, [])
+
+
+@dataclass(frozen=True)
+class Fit:
+    values: Floats  # on FINE
+    kinks: Floats  # (stops, h): the x at which each unit switches on, at each stop so far
+
+    @property
+    def error(self) -> float:
+        return float(np.abs(self.values - target(FINE)).max())
+
+    @property
+    def near_kinks(self) -> Floats:
+        """NaN where far off: as w changes sign, a kink leaves one way and returns the other."""
+        return np.where(np.abs(self.kinks - 0.5) < 3, self.kinks, np.nan)
+
+    @property
+    def bends(self) -> dict[str, Floats]:
+        """The points of the curve at which it now has a kink."""
+        x = self.kinks[-1][(self.kinks[-1] >= 0) & (self.kinks[-1] <= 1)]
+        return {"x": x, "y": np.interp(x, FINE, self.values)}
+
+    @property
+    def inside(self) -> int:
+        return len(self.bends["x"])
+
+
+@cached()
+def written_fit(h: int) -> Fit:
+    net, theta = interpolant(h)
+    return Fit(net.predict(theta, FINE[:, None])[:, 0], np.arange(h)[None] / h)
+
+
+def trained_fit(run: Run) -> Fit:
+    """A unit max(w u + b, 0) bends at u = −b/w, and u = 2x − 1."""
+    W, b = run.net.weights(run.thetas)[1]
+    return Fit(run.net.predict(run.theta, 2 * FINE[:, None] - 1)[:, 0], (1 - b / W)[:, 0] / 2)
+
+
+def sine_sweep(first: int, step: int, seed: int) -> Iterator[tuple[float, Run, dict[int, float]]]:
+    """Progress, the run of width `first`, and the error of each width that has reached `step`."""
+
+    def work() -> Iterator[tuple[float, Run, dict[int, float]]]:
+        errors: dict[int, float] = {}
+        for k, h in enumerate(sorted(WIDTHS, key=lambda h: h != first)):
+            for run in until(train_sine(h, seed), step):
+                if h == first:
+                    shown = run
+                if run.progress == 1:
+                    errors[h] = trained_fit(run).error
+                yield (k + run.progress) / len(WIDTHS), shown, dict(sorted(errors.items()))
+
+    return paced(work(), 0.015)

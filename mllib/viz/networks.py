@@ -1,0 +1,69 @@
+"""Rows for the smaller pictures of networks: many runs' curves, and a plane being bent."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from mllib.arrays import Array, Data, Floats
+from mllib.datasets import Dataset
+from mllib.linear.families import sigmoid
+from mllib.studies.playground import SQUARE
+from mllib.studies.runs import Run
+from mllib.viz.images import on_grid, picture
+from mllib.viz.playground import SURFACE, prediction_pixels, sample_rows
+
+HIDDEN = np.array([(-1.1, 1.1), (-1.1, 1.1)])  # room for two tanh units
+
+
+def bundle(
+    x: Data, curves: Floats, series: str | Sequence[str], most: int = 200
+) -> dict[str, Array]:
+    """Rows for `lines`: a curve for each column of `curves`, thinned to at most `most` points."""
+    n, count = curves.shape
+    kept = np.linspace(0, n - 1, min(n, most)).round().astype(np.intp)
+    group = np.arange(count).repeat(len(kept))
+    return {
+        "x": np.tile(np.asarray(x)[kept], count).round(4),
+        "y": curves[kept].T.ravel().round(6),
+        "series": np.broadcast_to(series, count)[group],
+        "group": group,
+    }
+
+
+def bent_plane(run: Run, data: Dataset, bend: float) -> dict[str, Any]:
+    """A grid and the points, `bend` of the way from the inputs to the last two hidden units."""
+    last = len(run.net.sizes) - 1
+    lines, along = np.meshgrid(np.linspace(-2, 2, 11), np.linspace(-2, 2, 61), indexing="ij")
+    mesh = np.concatenate([np.dstack([lines, along]), np.dstack([along, lines])])
+
+    def moved(X: Floats) -> Floats:
+        between: Floats = (1 - bend) * X / 2 + bend * run.net.forward(run.theta, X).A[last - 1]
+        return between
+
+    def grid_rows(points: Floats) -> dict[str, Array]:
+        x, y = points.reshape(-1, 2).T.round(3)
+        return {"x": x, "y": y, "group": np.arange(len(points)).repeat(points.shape[1])}
+
+    x, y = moved(data.X).T.round(3)
+    entries = {
+        "mesh": grid_rows(mesh[:, [0, -1]]),
+        "bent_mesh": grid_rows(moved(mesh.reshape(-1, 2)).reshape(mesh.shape)),
+        "bent_points": sample_rows(data) | {"x": x, "y": y},
+    }
+    if bend < 1:
+        return entries
+    W, b = run.net.weights(run.theta)[last]
+    P = on_grid(lambda A: sigmoid(A @ W + b), HIDDEN, SURFACE)
+    return entries | {
+        "head": picture(prediction_pixels(P, "sigmoid"), HIDDEN),
+        "line": line_rows(W[:, 0], b.item()),
+    }
+
+
+def line_rows(w: Floats, b: float) -> dict[str, Any] | None:
+    """Rows for `segments`: the line w·x + b = 0, long enough to cross any of these planes."""
+    if not w.any():
+        return None
+    nearest, along = -b * w / (w @ w), np.ptp(SQUARE) * np.array([-w[1], w[0]]) / np.hypot(*w)
+    return dict(zip(["x", "y", "x2", "y2"], [*(nearest - along), *(nearest + along)], strict=True))

@@ -1,0 +1,282 @@
+"""The playground's picture: a network with a heatmap in each unit, beside what it predicts.
+
+A unit is numbered 10 · layer + place, counting places from 1. The inputs are layer 0.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from mllib import nn
+from mllib.arrays import Array, Data, Floats
+from mllib.datasets import Dataset
+from mllib.studies.playground import INPUTS, SQUARE, Recipe, accuracy
+from mllib.studies.runs import Run
+from mllib.viz.formulas import number, unit_backward, unit_forward
+from mllib.viz.frames import stack
+from mllib.viz.gestures import Pick
+from mllib.viz.images import class_pixels, grid, on_grid, picture, signed_pixels
+from mllib.viz.marks import class_key, image, mark
+from mllib.viz.panels import Axis, Key, Layer, Panel
+from mllib.viz.plane import scatter
+from mllib.viz.theme import BLUE, FAINT, GREY, INK, ORANGE
+
+MOST_LAYERS, MOST_UNITS = 4, 8
+UNITS = [0, *(10 * i + j + 1 for i in range(MOST_LAYERS + 2) for j in range(MOST_UNITS))]
+
+# The diagram is laid out in the pixels of its heatmaps.
+TILE, PITCH, WIDTH, HEIGHT, HEADING = 20, 24, 280, 192, 12
+SURFACE = 64
+
+
+def unit_name(code: int) -> str:
+    layer, place = divmod(code, 10)
+    return f"layer {layer}, unit {place}" if layer else f"input {place}" if place else "the output"
+
+
+def network_panel(pick: str) -> Panel:
+    """Pointing at a unit sets the control `pick` to its number."""
+    edge = {
+        "stroke": {"expr": f"datum.value > 0 ? '{ORANGE}' : '{BLUE}'"},
+        "strokeWidth": {"expr": "0.3 + 3.4 * datum.size"},
+        "opacity": {"expr": "(0.25 + 0.6 * datum.size) * (datum.dim ? 0.2 : 1)"},
+    }
+    # x and y are left for a point along the edge, where its tooltip answers.
+    ends: dict[str, Any] = {
+        "x": {"field": "left", "type": "quantitative"},
+        "y": {"field": "start", "type": "quantitative"},
+        "x2": {"field": "right"},
+        "y2": {"field": "end"},
+    }
+    frame = {
+        "filled": False,
+        "stroke": {"expr": f"datum.lit ? '{INK}' : '{FAINT}'"},
+        "strokeWidth": {"expr": "datum.lit ? 2.5 : 1"},
+        "cornerRadius": 2,
+        "clip": False,
+    }
+    text = {"align": {"expr": "datum.align"}, "fontSize": 12, "color": GREY, "clip": False}
+    return Panel(
+        Layer([mark("edges", "rule", "", edge, **ends)], ["diagram_key"]),
+        image("heatmaps", smooth=True),
+        Layer([mark("units", "rect", "x y x2 y2", frame)]),
+        Layer([mark("names", "text", "x y", text, text={"field": "text"})]),
+        x=Axis(domain=(0, WIDTH), hidden=True),
+        y=Axis(domain=(0, HEIGHT + HEADING), hidden=True),
+        title="{diagram_title}",
+        aspect=WIDTH / (HEIGHT + HEADING),
+        exact=True,
+        heights=(270, 340),
+        gestures=[Pick(pick)],
+    )
+
+
+def prediction_pixels(P: Floats, head: str, strength: float = 0.42) -> Array:
+    """A head's predictions, of shape (..., outputs), in the colours of the points."""
+    if head == "softmax":
+        return class_pixels(P, strength)
+    return signed_pixels(2 * P[..., 0] - 1 if head == "sigmoid" else P[..., 0], 1, strength)
+
+
+def surface(recipe: Recipe, run: Run) -> dict[str, Any]:
+    """Rows for an image of a run's latest predictions."""
+    P = on_grid(lambda X: run.net.predict(run.theta, recipe.features(X)), SQUARE, SURFACE)
+    return picture(prediction_pixels(P, run.net.head.name), SQUARE)
+
+
+def sample_rows(data: Dataset) -> dict[str, Any]:
+    """Rows for `points`. A numeric target shows its sign as a class, and its size as size."""
+    rows = {"x": data.X[:, 0].round(3), "y": data.X[:, 1].round(3)}
+    if data.class_names:
+        return rows | {"label": data.y}
+    size = (8 + 36 * np.minimum(np.abs(data.y), 1.5)).round()
+    tips = [f"y: {number(y)}" for y in data.y]
+    return rows | {"label": (data.y > 0).astype(int), "size": size, "tip": tips}
+
+
+@dataclass(frozen=True)
+class Scene:
+    """One moment of a run, seen forwards or backwards, with one unit and one point picked out."""
+
+    recipe: Recipe
+    run: Run
+    data: Dataset
+    backward: bool = False
+    picked: int = 0
+    point: int = 1
+
+    def entries(self, tests: Sequence[Dataset] = ()) -> dict[str, Any]:
+        """Frame entries for `network_panel` and for a `plane`, which may also show test points."""
+        data, (layer, place) = self.data, self._unit
+        if self._has_pick:
+            title = ("δ of " if self.backward and layer else "") + unit_name(self.picked)
+            shading = picture(self._pixels(SURFACE, 0.5)[layer][place], SQUARE)
+        else:
+            title, shading = "the prediction", surface(self.recipe, self.run)
+        what = ("∂L/∂w", "δ") if self.backward else ("Weight", "Output")
+        return scatter(data) | {
+            "points": sample_rows(data) | {"item": np.arange(1, len(data.y) + 1)},
+            "classes": class_key(data.class_names or ("y below 0", "y above 0")),
+            "ring": {"x": data.X[self._row, 0], "y": data.X[self._row, 1]},
+            "test_points": stack(*map(sample_rows, tests)) | {"size": 9} if tests else None,
+            "test_key": [Key("Test points (small)", GREY, "dots") for _ in tests],
+            "surface": shading,
+            "title": title if title[0] == "δ" else title.capitalize(),
+            "diagram_title": "Backward: who is to blame?" if self.backward else "Point at a unit",
+            "diagram_key": [
+                Key(f"{what[0]} below 0", BLUE),
+                Key("above 0 (thick: large)", ORANGE),
+                Key(f"{what[1]}, − to +", BLUE, "ramp", to=ORANGE),
+            ],
+            **self._diagram(),
+        }
+
+    def says(self, *held_out: Dataset) -> str:
+        """How the run stands, and the picked unit's arithmetic at the ringed point."""
+        run = self.run
+        if run.diverged:
+            return (
+                f"**Training diverged at step {run.t[-1]}.** Each step overshot by more than the "
+                "last, so the weights grew without end. Lower the step size α."
+            )
+        losses = [f"{loss:.3g}" for loss in run.losses[-1]]
+        status = f"Step {run.t[-1]}: loss **{losses[0]}**"
+        for test in held_out:
+            status += f", test **{losses[1]}**"
+            if test.class_names:
+                status += f" ({accuracy(self.recipe, run, test):.0%} right)"
+        return f"{status}. At the ring, {self._formula()}."
+
+    def _formula(self) -> str:
+        net, (layer, place), row = self.run.net, self._unit, [self._row]
+        p = net.backprop(self.run.theta, self.recipe.features(self.data.X[row]), self.data.y[row])
+        name = unit_name(10 * layer + place + 1)
+        if layer == 0:
+            return f"{INPUTS[self.recipe.inputs][place]} = **{number(p.A[0][0, place])}**"
+        function = self.recipe.activation
+        if layer == len(p.W):
+            function = net.head.name
+            name = {"identity": "ŷ", "sigmoid": "P(class 1)"}.get(function, f"P(class {place})")
+        if self.backward:
+            return f"{name} has {unit_backward(p, layer, place, self.recipe.activation)}"
+        verb = "has" if function == "softmax" else "="
+        return f"{name} {verb} {unit_forward(p, layer, place, function)}"
+
+    @property
+    def _row(self) -> int:
+        return min(self.point, len(self.data.y)) - 1
+
+    @property
+    def _has_pick(self) -> bool:
+        (layer, place), sizes = divmod(self.picked, 10), self.run.net.sizes
+        return layer < len(sizes) and 1 <= place <= sizes[layer]
+
+    @property
+    def _unit(self) -> tuple[int, int]:
+        """The picked unit, or else the output; of several, that of the ringed point's class."""
+        sizes = self.run.net.sizes
+        if self._has_pick:
+            return divmod(self.picked - 1, 10)
+        return len(sizes) - 1, int(self.data.y[self._row]) if sizes[-1] > 1 else 0
+
+    @cached_property
+    def _backprop(self) -> nn.Backprop:
+        return self.run.net.backprop(self.run.theta, self.recipe.features(self.data.X), self.data.y)
+
+    def _pixels(self, size: int, strength: float) -> list[Array]:
+        """For each layer, an image of each unit over the plane."""
+        net, cells = self.run.net, np.stack(np.meshgrid(*grid(SQUARE, size)), axis=-1)
+        A = net.forward(self.run.theta, self.recipe.features(cells.reshape(-1, 2))).A
+        *maps, P = (a.T.reshape(-1, size, size) for a in A.values())
+        images = [
+            signed_pixels(m / np.abs(m).max(axis=(1, 2), keepdims=True, initial=1), 1, strength)
+            for m in maps
+        ]
+        if self.backward:
+            blame = [_blur(self.data.X, delta, size) for delta in self._backprop.delta.values()]
+            return [images[0], *(signed_pixels(b, 1, strength) for b in _relative(blame))]
+        alone = P[..., None] * np.eye(len(P))[:, None, None]  # each class without the others
+        return [*images, prediction_pixels(alone, net.head.name, strength)]
+
+    def _diagram(self) -> dict[str, Any]:
+        net, inputs = self.run.net, INPUTS[self.recipe.inputs]
+        lefts = np.linspace(5 * max(map(len, inputs)) + 3, WIDTH - TILE - 8, len(net.sizes)).round()
+        tops = [(HEIGHT + PITCH * k) / 2 - PITCH * np.arange(k) - 2 for k in net.sizes]
+        layer = np.repeat(np.arange(len(tops)), net.sizes)
+        x, y = lefts[layer], np.concatenate(tops)
+        codes = 10 * layer + np.concatenate([np.arange(k) + 1 for k in net.sizes])
+        lit = codes == 10 * self._unit[0] + self._unit[1] + 1
+        columns = [
+            picture(_column(tiles), [(left, left + TILE), (top[-1] - PITCH, top[0])])
+            for tiles, left, top in zip(self._pixels(TILE, 0.85), lefts, tops, strict=True)
+        ]
+        headings = ["Inputs", *(f"Layer {i}" for i in range(1, len(tops) - 1)), "Output"]
+        return {
+            "heatmaps": stack(*columns),
+            "units": {"x": x, "x2": x + TILE, "y": y - TILE, "y2": y, "item": codes, "lit": lit},
+            "edges": self._edges(lefts, [top - TILE / 2 for top in tops]),
+            "names": stack(
+                {"x": lefts + TILE / 2, "y": HEIGHT + 5, "text": headings, "align": "center"},
+                {"x": lefts[0] - 3, "y": tops[0] - TILE / 2, "text": inputs, "align": "right"},
+            ),
+        }
+
+    def _edges(self, lefts: Floats, middles: list[Data]) -> dict[str, Array]:
+        if self.backward:
+            name, values = "∂L/∂w", list(self._backprop.dW.values())
+            sizes = _relative(values)
+        else:
+            name, values = "w", [W for W, _ in self.run.net.weights(self.run.theta).values()]
+            sizes = [np.tanh(W / 3) for W in values]
+        layer, place = self._unit
+        outgoing = self.backward or layer == 0  # the edges that the picked unit's formula uses
+        tables = []
+        for i, (value, size) in enumerate(zip(values, sizes, strict=True)):
+            source, target = np.indices(value.shape).reshape(2, -1)
+            left, right = lefts[i] + TILE, lefts[i + 1]
+            start, end = middles[i][source], middles[i + 1][target]
+            used = (i + (not outgoing) == layer) & ((source if outgoing else target) == place)
+            tables.append(
+                {
+                    "left": left,
+                    "right": right,
+                    "start": start,
+                    "end": end,
+                    "x": round(0.55 * left + 0.45 * right),
+                    "y": (0.55 * start + 0.45 * end).round(),
+                    "value": np.sign(value).ravel().astype(int),
+                    "size": np.abs(size).ravel().round(2),
+                    "dim": self._has_pick & ~used,
+                    "tip": [
+                        f"Unit {j + 1} to unit {k + 1}: {name} = {number(v)}"
+                        for (j, k), v in np.ndenumerate(value)
+                    ],
+                }
+            )
+        return stack(*tables)
+
+
+def _blur(X: Floats, values: Floats, size: int) -> Floats:
+    """A map for each column of `values`, in which each point leaves a small Gaussian spot."""
+    across, up = (
+        np.exp(-0.5 * ((x[:, None] - cells) / 0.15) ** 2)
+        for x, cells in zip(X.T, grid(SQUARE, size), strict=True)
+    )
+    maps: Floats = (values.T[:, None, :] * up.T) @ across
+    return maps
+
+
+def _relative(arrays: list[Floats]) -> list[Floats]:
+    """On one scale from −1 to 1, with a square root so that the small ones can still be seen."""
+    largest = max(np.abs(array).max() for array in arrays) or 1
+    return [np.sign(array) * np.sqrt(np.abs(array) / largest) for array in arrays]
+
+
+def _column(tiles: Array) -> Array:
+    """A layer's heatmaps as one image, the first on top, with a clear gap under each."""
+    spaced = np.zeros((len(tiles), PITCH, TILE, 4), dtype=np.uint8)
+    spaced[:, -TILE:] = tiles[::-1]
+    return spaced.reshape(-1, TILE, 4)

@@ -1,0 +1,1075 @@
+import marimo
+
+__generated_with = "0.26.1"
+app = marimo.App(width="medium", app_title="Neural networks")
+
+with app.setup:
+    import marimo as mo
+    import numpy as np
+
+    from mllib import nn, viz
+    from mllib.lesson import (
+        Page,
+        choice_question,
+        derivation,
+        log_steps,
+        misconception,
+        number_question,
+        steps,
+    )
+    from mllib.lesson.playground import PlaygroundPicker, square_sample, tour_buttons
+    from mllib.linear import Perceptron
+    from mllib.linear.perceptron import perceptron_pass
+    from mllib.nn.optimizers import adam
+    from mllib.studies import networks, playground, random_features, runs
+    from mllib.studies.playground import Recipe
+    from mllib.studies.sharing import paced
+    from mllib.viz import Axis, Frame, Panel
+    from mllib.viz.formulas import ACTIVATIONS, number
+    from mllib.viz.networks import HIDDEN, bent_plane, bundle, line_rows
+    from mllib.viz.playground import (
+        MOST_LAYERS,
+        MOST_UNITS,
+        UNITS,
+        Scene,
+        network_panel,
+        prediction_pixels,
+        surface,
+        unit_name,
+    )
+
+
+@app.cell
+def heading():
+    page = Page(
+        "networks",
+        "Each unit can draw only one soft straight line. Press play: how do they draw a spiral?",
+    )
+    page
+    return (page,)
+
+
+@app.cell
+def playground_figure(page):
+    step = page.slider("step", "Training step", runs.STOPS, 150, fps=25)
+    layers = page.slider("layers", "Hidden layers", range(MOST_LAYERS + 1), 2)
+    width = page.slider("width", "Units in each", range(1, MOST_UNITS + 1), 8)
+    backward = page.switch("backward", "Backward view")
+    activation = page.menu("activation", "Activation", ACTIVATIONS | {"none": "identity"}, "tanh")
+    inputs = page.menu(
+        "inputs",
+        "Inputs",
+        {
+            "x₁ and x₂": "plain",
+            "with squares": "squares",
+            "with x₁x₂": "product",
+            "with sines": "sines",
+            "all seven": "all",
+        },
+        "plain",
+    )
+    optimiser = page.menu(
+        "optimiser",
+        "Optimiser",
+        {"gradient descent": "sgd", "momentum": "momentum", "Adam": "adam"},
+        "adam",
+    )
+    rate = page.slider("rate", "Step size, α", log_steps(0.001, 10), 0.03)
+    l2 = page.slider("l2", "L2 penalty, λ", [0, *log_steps(1e-4, 0.1, (1, 3))], 0)
+    dropout = page.slider("dropout", "Dropout", steps(0, 0.5, 0.05), 0, show="{:.0%}")
+    batch = page.slider(
+        "batch", "Batch size", [1, 4, 16, 64, None], None, show=lambda size: str(size or "all")
+    )
+    start = page.slider("start", "Start (seed)", range(20), 0)
+    unit = page.slider("unit", "On show", UNITS, 0, show=unit_name)
+    point = page.slider("point", "Ringed point", range(1, 401), 1)
+    show_test = page.switch("show_test", "Show test points")
+    data = PlaygroundPicker(page)
+    _shape, *_sample = data.controls
+    opening = page.figure(
+        "playground",
+        [
+            network_panel(pick="unit"),
+            viz.plane(
+                viz.image("surface", smooth=True),
+                viz.Layer(viz.points("test_points").charts, ["test_key"]),
+                viz.points(size=24),
+                viz.dots("ring", {"Pointed at": viz.INK}, shape="ring", size=190),
+                title="{title}",
+                gestures=[data.gesture, viz.Pick("point")],
+                heights=(250, 310),
+            ),
+            Panel(
+                viz.lines("losses", {"Training": viz.TRAINING, "Test": viz.TEST}, pin=True),
+                x=Axis("Step", (1, 3000), log=True),
+                y=Axis("Loss", (1e-4, 10), log=True, room=62, name="loss_axis"),
+                title="Loss",
+                aspect=0.62,
+                heights=(215, 280),
+                gestures=[viz.Drag({"step": "px"})],
+            ),
+        ],
+        controls=[step, _shape, layers, width, backward],
+        more=[
+            [activation, inputs, optimiser, rate, l2, dropout, batch, start],
+            [*_sample, show_test, unit, point],
+        ],
+        description="A network with a heatmap in each unit and its weights on the edges, beside its prediction and its training and test loss.",
+        source=[nn.Dense.forward, nn.Tanh, nn.Head.loss, adam],
+        sklearn="""
+            from sklearn.neural_network import MLPClassifier
+
+            net = MLPClassifier((8, 8), "tanh", learning_rate_init=0.03, alpha=0, batch_size=len(X))
+            net.fit(X, y).predict_proba(X)
+        """,
+        downloads={"Weights": "weights.json"},
+    )
+    opening
+    return (
+        activation,
+        backward,
+        batch,
+        data,
+        dropout,
+        inputs,
+        l2,
+        layers,
+        opening,
+        optimiser,
+        point,
+        rate,
+        show_test,
+        start,
+        step,
+        unit,
+        width,
+    )
+
+
+@app.cell
+def playground_draw(
+    activation,
+    backward,
+    batch,
+    data,
+    dropout,
+    inputs,
+    l2,
+    layers,
+    opening,
+    optimiser,
+    point,
+    rate,
+    show_test,
+    start,
+    step,
+    unit,
+    width,
+):
+    @opening.live
+    def _():
+        training, *test = data.samples()
+        recipe = Recipe(
+            hidden=(width.value,) * layers.value,
+            activation=activation.value,
+            inputs=inputs.value,
+            optimiser=optimiser.value,
+            rate=rate.value,
+            l2=l2.value,
+            dropout=dropout.value,
+            batch=batch.value,
+            seed=start.value,
+        )
+        for run in runs.until(playground.train(recipe, training, *test), step.value):
+            scene = Scene(recipe, run, training, backward.value, unit.value, point.value)
+            losses = dict(zip(["Training", "Test"], run.losses[1:].T, strict=False))
+            loss_name = "Cross-entropy" if training.class_names else "Half the squared error"
+            yield Frame(
+                scene.says(*test),
+                progress=run.progress,
+                losses=viz.curves(run.t[1:], losses),
+                loss_axis=Axis(loss_name, (1e-4, 10)),
+                weights=playground.weights_file(recipe, run),
+                **scene.entries(test if show_test.value else []),
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def idea_text():
+    mo.md(r"""
+    A linear model is only as good as the features that you hand it. A **neural network** learns
+    its own. Each small square above is a **unit**. It takes a weighted sum of the units to its
+    left, adds a bias, and bends the result with an **activation** $f$. Its heatmap shows its
+    output all over the plane. The first layer draws lines, and later layers combine them.
+
+    - **Hypothesis.** Layer after layer of $Z = AW + b$ and then $A \leftarrow f(Z)$. Here $A$ has a
+      row for each of the $n$ samples and starts as the inputs; $W$ holds the weights and $b$ the biases.
+    - **Loss.** Cross-entropy for classes, and half the squared error for numbers.
+    - **Optimiser.** Gradient descent with step size $\alpha$, or a relative such as Adam.
+      The gradients come from backpropagation, which is the next lesson.
+
+    Point at a unit to enlarge it, and at a point to put its numbers in the formula. The **backward
+    view** shows the gradient of the loss $L$ instead: $\partial L/\partial w$ on each edge, and in
+    each unit $\delta = \partial L/\partial z$, spread over the points that cause it. **Pin** keeps
+    the loss curves while you change something. Under *More settings* you can draw your own points.
+    """)
+
+
+@app.cell(hide_code=True)
+def tour(opening):
+    _tour = {
+        "From the start": {"step": 0},
+        "Four folds make a circle": {
+            "data_shape": "circle",
+            "layers": 1,
+            "width": 4,
+            "activation": "relu",
+            "step": 300,
+        },
+        "Good inputs need no layers": {"data_shape": "circle", "layers": 0, "inputs": "squares"},
+        "Three classes": {"data_shape": "blobs", "data_noise": 0.2, "layers": 1, "width": 4},
+        "Regression": {"data_shape": "ripples", "step": 500},
+        "Overfitting": {"data_shape": "wave", "data_noise": 0.2, "data_n": 100, "step": 1000},
+        "…tamed by dropout": {
+            "data_shape": "wave",
+            "data_noise": 0.2,
+            "data_n": 100,
+            "step": 1000,
+            "dropout": 0.3,
+        },
+        "Fading gradients": {"layers": 4, "activation": "sigmoid", "backward": True, "step": 0},
+        "Too large a step": {"data_shape": "hill", "optimiser": "sgd", "rate": 3},
+    }
+    tour_buttons(
+        "**Things to try.** Each button sets the playground up; then press play.", opening, _tour
+    )
+
+
+@app.cell(hide_code=True)
+def head_text():
+    mo.md(r"""
+    ## Learned features, and a head you already know
+
+    Cover up everything but the last layer. What is left is a generalised linear model, called the
+    **head**, whose inputs are the last hidden layer's outputs $a_1, a_2, \dots$ The target decides
+    which head. The rest of the network exists to give it features on which a linear model works.
+
+    | Target | Head | Loss |
+    |:--|:--|:--|
+    | a number | identity | squared error |
+    | one of two classes | sigmoid | binary cross-entropy |
+    | one of many | softmax | cross-entropy |
+    """)
+
+
+@app.cell
+def head_figure(page):
+    head_step = page.slider("head_step", "Training step", runs.stops(500), 300, fps=15)
+    head_kind = page.menu(
+        "head_kind",
+        "Target",
+        {"a number": "identity", "two classes": "sigmoid", "three classes": "softmax"},
+        "identity",
+    )
+    head_width = page.slider("head_width", "Hidden units", range(1, 9), 3)
+    head_activation = page.menu("head_activation", "Activation", ACTIVATIONS, "tanh")
+    _x = Axis("x", (-2, 2))
+    _outputs = {"ŷ": viz.BLUE} | {f"P(class {k})": viz.COLOURS[k] for k in range(3)}
+    head = page.figure(
+        "head",
+        [
+            Panel(
+                viz.lines("features", {"One unit's output": viz.PURPLE}, strokeWidth=1.6),
+                x=_x,
+                y=Axis("Feature, a", (-1.1, 1.1), name="outputs"),
+                title="What the hidden layer learns",
+            ),
+            Panel(
+                viz.points(size=22),
+                viz.Layer(viz.lines("plain", _outputs, dashed=_outputs, strokeWidth=1.2).charts),
+                viz.Layer(
+                    viz.lines("fit", _outputs).charts,
+                    [viz.Key("Head on the features"), viz.Key("Head on x alone", glyph="dash")],
+                    probed="fit",
+                ),
+                x=_x,
+                y=Axis("y", (-2, 2), name="targets"),
+                title="What the head makes of them",
+            ),
+        ],
+        controls=[head_step, head_kind, head_width, head_activation],
+        description="The curves that a few hidden units have learned, beside the prediction that a linear head makes from them.",
+        source=[nn.Head.predict, nn.Head.loss, nn.Head.gradient],
+        sklearn="""
+            from sklearn.neural_network import MLPRegressor
+
+            net = MLPRegressor(hidden_layer_sizes=[3], activation="tanh").fit(X, y)
+            features = np.tanh(X @ net.coefs_[0] + net.intercepts_[0])
+        """,
+    )
+    head
+    return head, head_activation, head_kind, head_step, head_width
+
+
+@app.cell
+def head_draw(head, head_activation, head_kind, head_step, head_width):
+    @head.live
+    def _():
+        kind, f = head_kind.value, head_activation.value
+        X, y = networks.line_sample(kind)
+        x = np.linspace(-2, 2, 101)
+        plain, plain_loss = networks.plain_glm(kind, x)
+        names = {"identity": ["ŷ"], "sigmoid": ["P(class 1)"]}.get(
+            kind, [f"P(class {k})" for k in range(3)]
+        )
+        if kind == "identity":
+            axis, points = Axis("y", (-2, 2)), {"y": y, "label": 0, "opacity": 0.5}
+            classes = ["Samples"]
+        else:  # each class gets a row of its own, clear of the curves
+            axis = Axis("Probability", (-0.05, 1.25))
+            points = {"y": 1.06 + 0.06 * y, "label": y}
+            classes = [f"class {k}" for k in np.unique(y)]
+        for run in runs.until(networks.train_head(kind, head_width.value, f), head_step.value):
+            _, features, prediction = run.net.forward(run.theta, x[:, None]).A.values()
+            yield Frame(
+                f"On x alone, the best {kind} head has a loss of **{plain_loss:.3f}**. On the features learned by step {run.t[-1]}, the same kind of head has **{run.losses[-1, 0]:.3f}**.",
+                progress=run.progress,
+                features=bundle(x, features, "One unit's output"),
+                fit=bundle(x, prediction, names),
+                plain=bundle(x, plain, names),
+                points={"x": X[:, 0], **points},
+                classes=viz.class_key(classes),
+                targets=axis,
+                outputs=Axis("Feature, a", (-1.1, 1.1) if f in ("tanh", "sigmoid") else (-0.5, 7)),
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def bend_text():
+    mo.md(r"""
+    ## Without a bend, depth adds nothing
+
+    Leave the activation out, and two layers give $(XW_1)W_2 = X(W_1W_2)$: one linear layer in
+    disguise. Almost any bend will do instead. What sets activations apart is the slope $f'$,
+    because gradients are multiplied by it. Sigmoid and tanh go flat at both ends. ReLU is flat
+    below zero; leaky ReLU keeps a slope of 0.01 there, and GELU rounds the corner off.
+    """)
+
+
+@app.cell
+def bend_figure(page):
+    bend_activation = page.menu("bend_activation", "Activation", ACTIVATIONS, "tanh")
+    bend_z = page.slider("bend_z", "Weighted sum, z", steps(-3, 3, 0.1), 1)
+    bend_layers = page.slider("bend_layers", "Hidden layers of 6", range(1, 6), 2)
+    bend_shape = page.menu("bend_shape", "Shape", ["moons", "circle", "quadrants"], "moons")
+    bend = page.figure(
+        "bend",
+        [
+            Panel(
+                viz.rule("now", "x", "This z", viz.FAINT),
+                viz.lines("f", {"f(z)": viz.PURPLE, "Slope, f′(z)": viz.GREEN}, pin=True),
+                x=Axis("z", (-3, 3)),
+                y=Axis("Value", (-1.2, 3)),
+                title="The activation",
+                aspect=1,
+                heights=(190, 270),
+                gestures=[viz.Drag({"bend_z": "px"})],
+            ),
+            *(
+                viz.plane(
+                    viz.image(name, viz.SHADING, smooth=True),
+                    viz.points(size=22),
+                    title=title,
+                    heights=(190, 270),
+                )
+                for name, title in {"bent": "With it", "straight": "With no activation"}.items()
+            ),
+        ],
+        controls=[bend_activation, bend_z, bend_layers, bend_shape],
+        description="An activation and its slope, beside the same network trained with it and without it.",
+        source=[playground.collapse, nn.Sigmoid, nn.Tanh, nn.ReLU, nn.LeakyReLU, nn.GELU],
+        sklearn="""
+            from sklearn.neural_network import MLPClassifier
+
+            nets = [MLPClassifier((6, 6), f, max_iter=3000).fit(X, y) for f in ("tanh", "identity")]
+        """,
+    )
+    bend
+    return bend, bend_activation, bend_layers, bend_shape, bend_z
+
+
+@app.cell
+def bend_draw(bend, bend_activation, bend_layers, bend_shape, bend_z):
+    @bend.live
+    def _():
+        f, z = nn.ACTIVATIONS[bend_activation.value], np.array([bend_z.value])
+        every = np.linspace(-3, 3, 240)
+        values = f.function(every)
+        sample, hidden = square_sample(bend_shape.value, 200, 0.05), (6,) * bend_layers.value
+        recipes = [Recipe(hidden=hidden, activation=a) for a in (bend_activation.value, "identity")]
+        for bent, straight in runs.together([playground.train(r, sample) for r in recipes], 200):
+            W, b = playground.collapse(straight.net, straight.theta)
+            yield Frame(
+                f"At z = {number(z[0])}, f = {number(f.function(z)[0])} and f′ = {number(f.derivative(z, f.function(z))[0])}. After 200 steps the loss is **{bent.losses[-1, 0]:.3f}** with it and **{straight.losses[-1, 0]:.3f}** without; logistic regression gets {networks.best_line_loss(sample):.3f}. The plain layers multiply out to one: weights {number(W[0, 0])} and {number(W[1, 0])}, bias {number(b[0, 0])}.",
+                progress=min(bent.progress, straight.progress),
+                f=viz.curves(every, {"f(z)": values, "Slope, f′(z)": f.derivative(every, values)}),
+                now={"x": z},
+                bent=surface(recipes[0], bent),
+                straight=surface(recipes[1], straight),
+                **viz.scatter(sample),
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def gate_text():
+    mo.md(r"""
+    There are three roads from a linear model to a curved one. You can **design** features by hand,
+    such as $x_1^2$. You can use a huge **fixed** set of them, as kernel methods do. Or you can
+    **learn** them, and that is a network.
+
+    ## XOR: four points that no line can split
+
+    XOR is 1 when exactly one of its two inputs is 1. The perceptron moves its line after each
+    mistake and stops when there are none, so here it never stops. Logistic regression fails more
+    quietly. Its gradient is the mean of $(h - y)\,x$, where $h$ is the predicted probability and
+    $x_0 = 1$. At $\theta = 0$ the four terms cancel, so it never starts.
+    """)
+
+
+@app.cell
+def gate_figure(page):
+    gate_mistakes = page.slider("gate_mistakes", "Mistakes corrected", range(41), 2, fps=3)
+    gate_name = page.menu("gate_name", "Problem", {"XOR": "xor", "OR": "or", "AND": "and"}, "xor")
+    gate = page.figure(
+        "gate",
+        [
+            viz.plane(
+                viz.image("surface", viz.SHADING),
+                viz.segments("line", {"Boundary": viz.INK}),
+                viz.points(size=120),
+                viz.dots("next", {"Next mistake": viz.INK}, shape="ring", size=520),
+                title="The perceptron",
+                heights=(190, 220),
+            ),
+            Panel(
+                viz.lines("passes", {"Mistakes": viz.PURPLE}, dots=True),
+                x=Axis("Pass through the four points", (0, 31), format="d"),
+                y=Axis("Mistakes", (-0.2, 4.2), format="d"),
+                title="Does it settle?",
+                heights=(190, 220),
+            ),
+            viz.Listing("pulls", "Logistic regression at θ = 0", height=170),
+        ],
+        controls=[gate_mistakes, gate_name],
+        description="The perceptron's line on four points, its mistakes in each pass, and the four terms of logistic regression's gradient.",
+        source=[perceptron_pass, networks.logistic_pulls],
+        sklearn="""
+            from sklearn.linear_model import Perceptron
+
+            Perceptron(tol=None, max_iter=30).fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
+        """,
+    )
+    gate
+    return gate, gate_mistakes, gate_name
+
+
+@app.cell
+def gate_draw(gate, gate_mistakes, gate_name):
+    @gate.live
+    def _():
+        X, y = sample = networks.gate(gate_name.value)
+        model = Perceptron(tol=None, max_iter=30).fit(X, y)
+        path = model.path_
+        t = min(gate_mistakes.value, len(path.row))
+        b, w = path.theta[t, 0], path.theta[t, 1:]
+        sides = viz.on_grid(lambda X: np.sign(X @ w + b), sample.bounds, 200)
+        pulls = networks.logistic_pulls(sample, np.zeros(3))
+        table = np.vstack([pulls, pulls.mean(axis=0)])
+        fate = (
+            f"The perceptron **stops after {len(path.row)} mistakes**, with all four points right."
+            if model.converged_
+            else f"After 30 passes and {len(path.row)} mistakes, the perceptron is **still erring**."
+        )
+        return Frame(
+            f"{fate} Logistic regression's gradient at θ = 0 is **({', '.join(map(number, table[-1]))})**{', so it has somewhere to go' if table[-1].any() else ': its best fit is to say ½ everywhere'}.",
+            surface=viz.picture(viz.signed_pixels(sides, 1, 0.25), sample.bounds),
+            line=line_rows(w, b),
+            next=dict(zip("xy", X[path.row[t : t + 1]].T, strict=True)),
+            passes=viz.curves(np.arange(model.n_iter_) + 1, {"Mistakes": model.mistakes_}),
+            pulls={
+                "Point": [*(f"({x1:g}, {x2:g})" for x1, x2 in X), "Mean"],
+                "y": [*map(str, y), ""],
+                **{f"(h − y) x{j}": column + 0.0 for j, column in zip("₀₁₂", table.T, strict=True)},
+                "lit": np.arange(5) == 4,
+            },
+            **viz.scatter(sample),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def xor_text():
+    mo.md(r"""
+    Two hidden units are enough to *express* XOR. Whether training *finds* the answer is another
+    matter: the loss is no longer a single bowl, so the start counts. Here are twenty networks that
+    differ only in their random starts, each trained by Adam with $\alpha = 0.05$. A ReLU unit that
+    gives 0 at all four points is **dead**: it has no slope, so no gradient can revive it.
+    """)
+
+
+@app.cell
+def xor_figure(page):
+    xor_step = page.slider("xor_step", "Training step", runs.stops(1000), 1000, fps=15)
+    xor_width = page.slider("xor_width", "Hidden units", range(1, 9), 2)
+    xor_activation = page.menu("xor_activation", "Activation", ACTIVATIONS, "tanh")
+    xor_starts = page.slider("xor_starts", "Twenty starts (seed)", range(10), 0)
+    xor = page.figure(
+        "xor",
+        [
+            viz.thumbnails(
+                "starts",
+                20,
+                5,
+                viz.points("corners", size=34),
+                title="Twenty starts; the solved ones are framed",
+                heights=(300, 400),
+            ),
+            Panel(
+                viz.rule("guess", "y", "Guessing: log 2"),
+                viz.lines(
+                    "losses", {"Solved": viz.GREEN, "Not solved": viz.PURPLE}, strokeWidth=1.3
+                ),
+                x=Axis("Step", (1, 1000), log=True),
+                y=Axis("Cross-entropy", (-0.02, 1.2)),
+                title="Their losses",
+                heights=(220, 360),
+                gestures=[viz.Drag({"xor_step": "px"})],
+            ),
+        ],
+        controls=[xor_step, xor_width, xor_activation, xor_starts],
+        description="The predictions and loss curves of twenty networks trained on XOR from different starts.",
+        source=[networks.train_xor, networks.xor_outcomes],
+        sklearn="""
+            from sklearn.neural_network import MLPClassifier
+
+            nets = [MLPClassifier([2], "tanh", learning_rate_init=0.05, random_state=k) for k in range(20)]
+            sum(net.fit(X, y).score(X, y) == 1 for net in nets)
+        """,
+    )
+    xor
+    return xor, xor_activation, xor_starts, xor_step, xor_width
+
+
+@app.cell
+def xor_draw(xor, xor_activation, xor_starts, xor_step, xor_width):
+    @xor.live
+    def _():
+        sample = networks.gate("xor")
+        cells = viz.on_grid(lambda X: X, sample.bounds, 32).reshape(-1, 2)
+        corners = viz.stack(
+            *(
+                viz.in_tiles(x, sample.bounds, 20, 5) | {"label": y}
+                for x, y in zip(*sample, strict=True)
+            )
+        )
+        training = networks.train_xor(xor_width.value, xor_activation.value, xor_starts.value)
+        for run in runs.until(training, xor_step.value):
+            right, alive = networks.xor_outcomes(run)
+            solved, dead = right == 4, alive == 0
+            P = run.net.predict(run.theta, cells).reshape(20, 32, 32, 2)
+            captions = np.where(dead, "all dead", [f"{k} of 4" for k in right])
+            says = f"At step {run.t[-1]}, **{solved.sum()} of the 20** starts have solved XOR, giving every point's own class a probability above 0.6."
+            if dead.any():
+                says += f" In **{dead.sum()}**, every unit is dead: their loss is {run.losses[-1, 0, dead].mean():.3f}, and log 2 = 0.693 is that of a coin toss."
+            yield Frame(
+                says,
+                progress=run.progress,
+                starts=viz.tiles(viz.class_pixels(P), captions, 5) | {"lit": solved},
+                corners=corners,
+                classes=viz.class_key(sample.class_names),
+                losses=bundle(
+                    run.t[1:], run.losses[1:, 0], np.where(solved, "Solved", "Not solved"), 60
+                ),
+                guess={"y": np.log(2)},
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def space_text():
+    mo.md(r"""
+    ## The network bends space
+
+    The head can only draw a straight line. So the hidden layers must move the points until a
+    straight line will do. Give the last hidden layer just two tanh units, $a_1$ and $a_2$, and we
+    can plot where each point ends up. Play *Bend* to watch the plane fold, or *Training step* to
+    watch the fold being learned. Two units alone cannot get the inside of a circle out; a wider
+    layer before them can lift it out through a third dimension.
+    """)
+
+
+@app.cell
+def space_figure(page):
+    space_bend = page.slider("space_bend", "Bend", steps(0, 1, 0.025), 1, show="{:.0%}", fps=20)
+    space_step = page.slider("space_step", "Training step", runs.stops(1000), 100, fps=20)
+    space_shape = page.menu(
+        "space_shape", "Shape", ["moons", "circle", "quadrants", "wave"], "moons"
+    )
+    space_width = page.slider(
+        "space_width",
+        "Layer before",
+        [0, 2, 3, 4, 6, 8],
+        4,
+        show=lambda k: f"{k} units" if k else "none",
+    )
+    space_start = page.slider("space_start", "Start (seed)", range(20), 0)
+    _mesh = {"Grid": viz.GREY}
+    space = page.figure(
+        "space",
+        [
+            viz.plane(
+                viz.image("surface", viz.SHADING, smooth=True),
+                viz.Layer(
+                    viz.lines("mesh", _mesh, strokeWidth=0.6).charts, [viz.Key("Grid", viz.GREY)]
+                ),
+                viz.points(size=26),
+                title="Input space",
+            ),
+            Panel(
+                viz.image("head", smooth=True),
+                viz.Layer(viz.lines("bent_mesh", _mesh, strokeWidth=0.6).charts),
+                viz.segments("line", {"The head's line": viz.INK}),
+                viz.points("bent_points", size=26),
+                x=Axis("a₁", HIDDEN[0].tolist()),
+                y=Axis("a₂", HIDDEN[1].tolist(), room=46),
+                title="{title}",
+                aspect=1,
+                exact=True,
+                heights=(220, 340),
+            ),
+        ],
+        controls=[space_bend, space_step, space_shape, space_width],
+        more=[space_start],
+        description="Points and a grid in the input plane, and the same points and grid as the last hidden layer sees them.",
+        source=[nn.Dense.forward, nn.Activation.forward],
+    )
+    space
+    return space, space_bend, space_shape, space_start, space_step, space_width
+
+
+@app.cell
+def space_draw(
+    space,
+    space_bend,
+    space_shape,
+    space_start,
+    space_step,
+    space_width,
+):
+    @space.live
+    def _():
+        sample = square_sample(space_shape.value, 200, 0.025 if space_shape.value == "moons" else 0)
+        hidden = (space_width.value, 2) if space_width.value else (2,)
+        recipe = Recipe(hidden=hidden, l2=0.001, seed=space_start.value)
+        for run in runs.until(playground.train(recipe, sample), space_step.value):
+            yield Frame(
+                f"At step {run.t[-1]}, the head's straight line through hidden space gets **{playground.accuracy(recipe, run, sample):.1%}** of the points right. In input space, logistic regression's line gets **{networks.best_line(sample).score(*sample):.1%}**.",
+                progress=run.progress,
+                title="Hidden space"
+                if space_bend.value == 1
+                else f"{space_bend.value:.0%} of the way there",
+                surface=surface(recipe, run),
+                **viz.scatter(sample),
+                **bent_plane(run, sample, space_bend.value),
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def universal_text():
+    mo.md(r"""
+    ## Going further
+
+    ### Any curve at all, in principle
+
+    One hidden layer, if it is wide enough, can come as close as you like to any continuous function
+    on a bounded range. That is **universal approximation**. With ReLU we can write the weights down:
+    put $h$ kinks at even spacing, and join the dots. For $g(x) = \sin 2\pi x$ the largest error tends to
+
+    $$
+    \frac{\max |g''|}{8h^2} = \frac{(2\pi)^2}{8h^2} = \frac{4.93}{h^2}
+    $$
+
+    But the theorem says only that good weights exist. It does not say that training will find them.
+    """)
+
+
+@app.cell
+def universal_figure(page):
+    universal_h = page.slider("universal_h", "Hidden units, h", networks.WIDTHS, 16)
+    universal_step = page.slider("universal_step", "Training step", runs.stops(2000), 2000, fps=20)
+    universal_start = page.slider("universal_start", "Start (seed)", range(20), 0)
+    _models = {"Written down": viz.GREEN, "Trained": viz.PURPLE}
+    universal = page.figure(
+        "universal",
+        [
+            Panel(
+                viz.lines("target", {"sin 2πx": viz.FAINT}, strokeWidth=6),
+                viz.lines("fits", _models, strokeWidth=1.6),
+                viz.Layer(
+                    viz.dots("kinks", _models, size=30).charts, [viz.Key("Kink", glyph="circle")]
+                ),
+                x=Axis("x", (0, 1)),
+                y=Axis("y", (-1.5, 1.5)),
+                title="Two networks of one size",
+                aspect=1.2,
+            ),
+            Panel(
+                viz.boxes("range", {"Where the data is": viz.FAINT}, opacity=0.3),
+                viz.lines("trails", {"One unit's kink": viz.PURPLE}, strokeWidth=1),
+                x=Axis("Step", (1, 2000), log=True),
+                y=Axis("Kink's place, x", (-1.5, 2.5)),
+                title="Where the kinks went",
+                aspect=0.9,
+                gestures=[viz.Drag({"universal_step": "px"})],
+            ),
+            Panel(
+                viz.lines("law", {"4.93/h²": viz.INK}, dashed=["4.93/h²"], strokeWidth=1.2),
+                viz.lines("errors", _models, dots=True, pin=True),
+                viz.rule("now", "x", "This h", viz.FAINT),
+                x=Axis("Hidden units, h", (3.5, 72), log=True, ticks=networks.WIDTHS),
+                y=Axis("Largest error", (0.001, 10), log=True, room=60),
+                title="Error by width",
+                aspect=0.9,
+                gestures=[viz.Drag({"universal_h": "px"})],
+            ),
+        ],
+        controls=[universal_h, universal_step, universal_start],
+        description="A written-down ReLU network and a trained one on a sine, the paths of the trained kinks, and both errors by width.",
+        source=[networks.interpolant, networks.train_sine, networks.trained_fit],
+    )
+    universal
+    return universal, universal_h, universal_start, universal_step
+
+
+@app.cell
+def universal_draw(universal, universal_h, universal_start, universal_step):
+    @universal.live
+    def _():
+        h, x, widths = universal_h.value, networks.FINE, np.array(networks.WIDTHS)
+        written = networks.written_fit(h)
+        for progress, run, errors in networks.sine_sweep(
+            h, universal_step.value, universal_start.value
+        ):
+            trained = networks.trained_fit(run)
+            fits = {"Written down": written, "Trained": trained}
+            yield Frame(
+                f"Written down, {h} units err by at most **{written.error:.2g}**, which is {written.error * h**2:.2f}/h². Trained by Adam for {run.t[-1]} steps, they err by **{trained.error:.2g}**. Only **{trained.inside} of the {h}** trained kinks lie among the data; the other units are straight or dead there.",
+                progress=progress,
+                target=viz.curves(x[::8], {"sin 2πx": networks.target(x[::8])}),
+                fits=viz.curves(x[::4], {name: fit.values[::4] for name, fit in fits.items()}),
+                kinks=viz.stack(*(fit.bends | {"series": name} for name, fit in fits.items())),
+                range={"x": 1, "x2": 2000, "y": 0, "y2": 1},
+                trails=bundle(run.t[1:], trained.near_kinks[1:], "One unit's kink", 60),
+                law=viz.curves(widths, {"4.93/h²": np.pi**2 / 2 / widths**2}),
+                errors=viz.stack(
+                    viz.curves(
+                        widths, {"Written down": [networks.written_fit(k).error for k in widths]}
+                    ),
+                    viz.curves(list(errors), {"Trained": list(errors.values())}),
+                ),
+                now={"x": h},
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def frozen_text():
+    mo.md(r"""
+    ### Does the learning matter, or only the width?
+
+    Draw a hidden layer of $h$ tanh units at random, with weights and biases from $N(0, s^2)$. Now
+    make two copies. Train all of one, for 600 steps of Adam. **Freeze** the other's hidden layer,
+    and fit only its head, which is logistic regression by Newton's method, with a faint penalty.
+    Random features work too, if you have enough of them. Learning usually gets by with fewer.
+    """)
+
+
+@app.cell
+def frozen_figure(page):
+    frozen_h = page.slider("frozen_h", "Hidden units, h", random_features.WIDTHS, 20)
+    frozen_s = page.slider("frozen_s", "Spread of the start, s", [1, 2, 3], 1)
+    frozen_start = page.slider("frozen_start", "Start (seed)", range(20), 0)
+    _widths = Axis("Hidden units, h", (4, 1200), log=True, ticks=[5, 20, 100, 1000])
+    _drag, _now = [viz.Drag({"frozen_h": "px"})], viz.rule("now", "x", "This h", viz.FAINT)
+    frozen = page.figure(
+        "frozen",
+        [
+            *(
+                viz.plane(
+                    viz.image(name, viz.SHADING, smooth=True),
+                    viz.points(size=12),
+                    title=title,
+                    heights=(190, 240),
+                )
+                for name, title in {
+                    "learned": "Learned features",
+                    "random": "Random features",
+                }.items()
+            ),
+            Panel(
+                _now,
+                viz.rule("goal", "y", "90%"),
+                viz.lines(
+                    "accuracies", {"Learned": viz.PURPLE, "Random": viz.GREEN}, dots=True, pin=True
+                ),
+                x=_widths,
+                y=Axis("Test accuracy", (0.45, 1), format=".0%"),
+                title="How many units it takes",
+                aspect=0.85,
+                heights=(190, 240),
+                gestures=_drag,
+            ),
+            Panel(
+                _now,
+                viz.lines("moves", {"Learned": viz.PURPLE}, dots=True, pin=True),
+                x=_widths,
+                y=Axis("‖change‖ / ‖start‖", (0.4, 40), log=True),
+                title="How far the layer moved",
+                aspect=0.85,
+                heights=(190, 240),
+                gestures=_drag,
+            ),
+        ],
+        controls=[frozen_h, frozen_s, frozen_start],
+        description="Learned and random features on two spirals, their test accuracy by width, and how far the learned weights moved.",
+        source=[random_features.contest, random_features.solve_head],
+        sklearn="""
+            from sklearn.linear_model import LogisticRegression
+
+            W, b = np.random.normal(size=(2, 200)), np.random.normal(size=200)
+            LogisticRegression(C=1e4, solver="newton-cholesky").fit(np.tanh(X @ W + b), y)
+        """,
+    )
+    frozen
+    return frozen, frozen_h, frozen_s, frozen_start
+
+
+@app.cell
+def frozen_draw(frozen, frozen_h, frozen_s, frozen_start):
+    @frozen.live
+    def _():
+        def shading(model):
+            return viz.picture(prediction_pixels(model.surface, "sigmoid"), sample.bounds)
+
+        def needs(kind):
+            h = random_features.narrowest(done, kind)
+            return f"**{h}**" if h else "**more than 1000**"
+
+        h, sample = frozen_h.value, random_features.TRAINING
+        for progress, done in paced(random_features.sweep(h, frozen_s.value, frozen_start.value)):
+            learned, random = ([pair[k] for pair in done.values()] for k in (0, 1))
+            says, surfaces = "", {}
+            if h in done:
+                a, b = done[h]
+                says = f"With {h} units, learned features get **{a.accuracy:.1%}** of 1000 new points right, and random ones **{b.accuracy:.1%}**. To reach 90% takes {needs(0)} learned units or {needs(1)} random ones. The narrowest layer moved {learned[0].moved:.1f} times its starting size, and the widest {learned[-1].moved:.1f}."
+                surfaces = {"learned": shading(a), "random": shading(b)}
+            yield Frame(
+                says,
+                progress=progress,
+                accuracies=viz.curves(
+                    list(done),
+                    {
+                        "Learned": [m.accuracy for m in learned],
+                        "Random": [m.accuracy for m in random],
+                    },
+                ),
+                moves=viz.curves(list(done), {"Learned": [m.moved for m in learned]}),
+                goal={"y": 0.9},
+                now={"x": h},
+                **surfaces,
+                **viz.scatter(sample),
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def kernel_text():
+    mo.md(r"""
+    ### Very wide means a kernel
+
+    The wider the layer, the less each unit needs to move, and the less is lost by freezing it.
+    A head fitted to frozen features uses them only through a similarity between two
+    inputs $x$ and $x'$, called a **kernel**:
+
+    $$
+    k(x, x') = \frac1h \sum_{j=1}^h a_j(x)\,a_j(x')
+    $$
+
+    It is an average over random units, so as $h$ grows the luck of the draw washes out. An endless
+    random layer is one fixed kernel: the third road has led back to the second.
+    """)
+
+
+@app.cell
+def kernel_figure(page):
+    kernel_h = page.slider("kernel_h", "Hidden units, h", [int(h) for h in log_steps(1, 3000)], 10)
+    kernel_s = page.slider("kernel_s", "Spread of the start, s", [1, 2, 3], 3)
+    kernel_x = page.slider("kernel_x", "Compare with x′", steps(-2, 2, 0.1), 0.5)
+    kernel = page.figure(
+        "kernel",
+        Panel(
+            viz.rule("now", "x", "x′"),
+            viz.lines("draws", {"Five random layers": viz.GREEN}, strokeWidth=1.3),
+            viz.lines("limit", {"An endless layer": viz.INK}),
+            x=Axis("x", (-2, 2)),
+            y=Axis("Similarity, k(x, x′)", (-1.05, 1.05)),
+            title="One input, and random tanh units",
+            aspect=3,
+            heights=(190, 220),
+            gestures=[viz.Drag({"kernel_x": "px"})],
+        ),
+        controls=[kernel_h, kernel_s, kernel_x],
+        description="The kernels of five random hidden layers close in on one fixed curve as the layers widen.",
+        source=[random_features.kernel],
+    )
+    kernel
+    return kernel, kernel_h, kernel_s, kernel_x
+
+
+@app.cell
+def kernel_draw(kernel, kernel_h, kernel_s, kernel_x):
+    @kernel.live
+    def _():
+        x, query, h, s = random_features.LINE, kernel_x.value, kernel_h.value, kernel_s.value
+        draws = np.array([random_features.kernel(x, query, h, s, seed) for seed in range(5)])
+        limit = random_features.limit_kernel(query, s)
+        return Frame(
+            f"With h = {h}, the five layers stray from the endless one by **{nn.rms(draws - limit):.3f}**, as a root mean square. Expect that to halve each time h grows fourfold.",
+            draws=bundle(x, draws.T, "Five random layers"),
+            limit=viz.curves(x, {"An endless layer": limit}),
+            now={"x": query},
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def takeaways_text():
+    mo.md(r"""
+    ## What to remember
+
+    - A network is learned features with a generalised linear model on top.
+    - The activation is what makes depth count. Without one, the layers multiply out to one.
+    - Hidden layers bend space until a straight line is enough.
+    - That good weights exist does not mean that training finds them. Spare width helps it to.
+
+    ## Check yourself
+    """)
+
+
+@app.cell(hide_code=True)
+def questions():
+    mo.vstack(
+        [
+            number_question(
+                "A network has 2 inputs, two hidden layers of 8 units, and 1 output. How many weights and biases has it?",
+                nn.mlp([2, 8, 8, 1]).n_parameters,
+                r"Each unit has a weight for every unit before it, and one bias: $8 \times 3 + 8 \times 9 + 1 \times 9 = 105$.",
+                within=0.5,
+            ),
+            number_question(
+                "Every hidden unit of a ReLU network is dead. What is the least cross-entropy that it can reach on XOR?",
+                np.log(2),
+                r"Only the output's bias is left, so all four points get one probability. The best is ½, and $-\log \frac12 = 0.693$.",
+            ),
+            choice_question(
+                "You stack ten wide layers with no activation, and end with a sigmoid head. What boundary can it draw?",
+                {
+                    "Any curve, if the layers are wide enough.": "Width helps only if each unit bends its input.",
+                    "A curve with up to ten bends.": "Nothing bends: a linear map of a linear map is linear.",
+                    "A straight line.": "The ten matrices multiply out to one, which leaves logistic regression.",
+                },
+                "A straight line.",
+            ),
+            derivation(
+                "**Derive** that no line separates XOR, and then write down a network of two ReLU units that computes it.",
+                r"""
+                Let the score be $w_1x_1 + w_2x_2 + b$. Class 1 needs $w_1 + b > 0$ and $w_2 + b > 0$, so
+                $w_1 + w_2 + 2b > 0$. Class 0 needs $b \le 0$ and $w_1 + w_2 + b \le 0$, so
+                $w_1 + w_2 + 2b \le 0$. Both cannot hold.
+
+                Now let $u = x_1 + x_2$, which is 0, 1, 1 and 2 at the four points. Then
+
+                $$
+                \max(u, 0) - 2\max(u - 1, 0)
+                $$
+
+                is 0, 1, 1 and 0. The second unit folds the plane along $u = 1$, and the head weighs the fold.
+                """,
+            ),
+            mo.md("## Common misconceptions"),
+        ],
+        gap=1,
+    )
+
+
+@app.cell(hide_code=True)
+def misconceptions(bend, universal, xor):
+    mo.vstack(
+        [
+            misconception(
+                "Universal approximation explains why deep learning works.",
+                "It is about one hidden layer, and it says nothing of training or of new data. Of 64 units, training uses about half, and ends far from weights that we can write down.",
+                universal,
+                universal_h=64,
+            ),
+            misconception(
+                "More layers always make a more powerful model.",
+                "Only with an activation between them. Five plain layers are still logistic regression.",
+                bend,
+                bend_layers=5,
+            ),
+            misconception(
+                "If a network can express the answer, training will find it.",
+                "Two ReLU units can compute XOR exactly, yet most starts get stuck.",
+                xor,
+                xor_activation="relu",
+            ),
+        ],
+        gap=1,
+    )
+
+
+@app.cell(hide_code=True)
+def papers_text():
+    mo.md(r"""
+    ## Where this comes from
+
+    - Minsky and Papert, *Perceptrons* (1969).
+    - Rumelhart, Hinton and Williams, *Learning Representations by Back-propagating Errors* (1986).
+    - George Cybenko, *Approximation by Superpositions of a Sigmoidal Function* (1989).
+    - Rahimi and Recht, *Random Features for Large-Scale Kernel Machines* (2007).
+    - Smilkov, Carter, Sculley, Viégas and Wattenberg, *Direct-Manipulation Visualization of Deep
+      Networks* (2017), whose TensorFlow Playground put a heatmap in each unit.
+    """)
+
+
+@app.cell
+def footer(page):
+    page.footer()
+
+
+if __name__ == "__main__":
+    app.run()
