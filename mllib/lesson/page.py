@@ -130,9 +130,13 @@ class Page:
 
     def _display_(self) -> mo.Html:
         style = (STATIC / "page.css").read_text(encoding="utf-8")
-        home = "" if self.lesson is INDEX else _link(INDEX, "All lessons")
-        share = "<button class='ml-button' data-action='share'>Share these settings</button>"
-        static = "<p class='ml-note'>This is a static copy. Its sliders need the live version.</p>"
+        home = share = static = ""
+        if self.lesson is not INDEX:
+            home = _link(INDEX, "All lessons")
+            share = "<button class='ml-button' data-action='share'>Share these settings</button>"
+            static = (
+                "<p class='ml-note'>This is a static copy. Its sliders need the live version.</p>"
+            )
         return mo.Html(
             f"<style>{style}</style><header class='ml-heading'>"
             f"<div class='ml-kicker'>{home}<span>{self.lesson.part}</span></div>"

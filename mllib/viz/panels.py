@@ -155,24 +155,27 @@ def _channel(channel: str, axis: Axis, room: int) -> dict[str, Any]:
     """Domain, title and labels come from a parameter, so that frames can change them."""
     live = f"{channel}_axis"
     length = "width" if channel == "x" else "height"
-    scale: dict[str, Any] = {"domain": {"expr": f"{live}.domain"}, "nice": False, "zero": False}
+    scale: dict[str, Any] = {"domain": {"expr": f"{live}.domain"}, "nice": False}
     guide: dict[str, Any] = {"tickCount": {"expr": f"max(3, ceil({length} / 70))"}}
     if axis.log:
         scale["type"] = "log"
         guide = {"labelExpr": "format(datum.value, abs(log(datum.value)) > 10 ? '~e' : ',~r')"}
         guide["values"] = {"expr": f"logTicks({live}.domain)"}
+    else:
+        scale["zero"] = False
     if axis.format:
         guide["labelExpr"] = f"format(datum.value, '{axis.format}')"
     if axis.format == "d":
         guide["labelExpr"] = "datum.value % 1 ? '' : format(datum.value, ',d')"
         guide["tickMinStep"] = 1 if axis.domain[0] < axis.domain[1] else 0
     if axis.ticks is not None:
-        guide["values"] = list(axis.ticks)
+        guide |= {"values": list(axis.ticks), "tickCount": 100}  # or Vega would thin them
     if axis.labels is not None:
         scale["domain"] = {"expr": f"[-0.5, length({live}.labels) - 0.5]"}
         scale["reverse"] = channel == "y"
         guide = {
             "values": {"expr": f"sequence(length({live}.labels))"},
+            "tickCount": 1000,
             "labelExpr": f"{live}.labels[datum.value]",
             "labelLimit": room - 8 if channel == "y" else 120,
             "labelFlush": False,

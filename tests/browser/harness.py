@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -41,12 +41,21 @@ def listening(*command: object, cwd: Path = ROOT) -> Iterator[str]:
             time.sleep(0.01)
         yield f"http://127.0.0.1:{port}/"
     finally:
+        server.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            server.wait(2)
         server.kill()
         server.wait()
 
 
 def serve(notebook: Path):
     return listening(sys.executable, "-m", "marimo", "run", notebook, "--headless", "-p", "{port}")
+
+
+def host(folder: Path):
+    """A plain static server."""
+    quiet = "import runpy, sys; sys.stderr = sys.stdout; runpy.run_module('http.server', None, '__main__')"
+    return listening(sys.executable, "-c", quiet, "{port}", "-b", "127.0.0.1", "-d", folder)
 
 
 @contextmanager
@@ -109,6 +118,22 @@ class Visit:
         node = self.page.locator(f"[data-control='{control}']").first
         node.evaluate("node => node.closest('details')?.setAttribute('open', '')")
         return node.get_by_role("slider")
+
+    def move_first_slider(self) -> None:
+        """Send the page's first slider to an end, and check that its picture changes."""
+        name = self.names[0]
+        figure, thumb = self.settled(name), self.card(name).get_by_role("slider").first
+        before, serial = self.picture(name), figure.get_attribute("data-serial")
+        thumb.press("End" if thumb.get_attribute("aria-valuenow") == "0" else "Home")
+        self.wait_for(self.card(name).locator(f"figure:not([data-serial='{serial}'])"))
+        assert self.picture(name) != before
+
+    def picture(self, name: str) -> list[str]:
+        return (
+            self.settled(name)
+            .locator(".plot canvas")
+            .evaluate_all("c => c.map(c => c.toDataURL())")
+        )
 
     def shown(self, control: str) -> str:
         return self.page.locator(f"[data-control='{control}'] .ml-value").first.text_content()

@@ -1,28 +1,15 @@
 """Every lesson in a real browser."""
 
 import pytest
-from playwright.sync_api import expect
 
-from tests.browser.harness import NOTEBOOKS, PATIENCE_MS, serve
+from tests.browser.harness import NOTEBOOKS, serve
 from tests.notebooks.driver import LESSONS
-
-PICTURE = "plots => plots.map(plot => plot.toDataURL()).join()"
 
 
 @pytest.mark.parametrize("name", [name for name in LESSONS if name not in ("index", "workbench")])
 def test_figures_draw_and_a_slider_changes_the_first(visit, name):
     with serve(NOTEBOOKS / f"{name}.py") as url:
-        first = visit.open(url).names[0]
-        figure = visit.settled(first)
-        before, serial = (
-            figure.locator(".plot canvas").evaluate_all(PICTURE),
-            figure.get_attribute("data-serial"),
-        )
-        thumb = visit.card(first).get_by_role("slider").first
-        thumb.press("End" if thumb.get_attribute("aria-valuenow") == "0" else "Home")
-        expect(figure).not_to_have_attribute("data-serial", serial, timeout=PATIENCE_MS)
-        assert visit.settled(first).locator(".plot canvas").evaluate_all(PICTURE) != before
-
+        visit.open(url).move_first_slider()
         visit.page.set_viewport_size({"width": 390, "height": 800})
         for other in visit.names[1:]:  # the lesson tests run each to its end; here it must draw
             visit.card(other).evaluate("card => card.scrollIntoView()")

@@ -8,9 +8,10 @@ function tellKernel() {
   pageModel.send({ on_screen: [...figures].filter(({ near }) => near).map(({ name }) => name) });
 }
 
-/** Where another lesson is, or null if this one is being served alone. */
+/** Where another lesson is, or null if it is not being served. */
 function lessonAddress(name) {
-  if (document.querySelector("meta[name=mllib-site]")) return `${name}.html`;
+  const site = document.querySelector("meta[name=mllib-site]");
+  if (site) return site.content.split(" ").includes(name) ? `${name}.html` : null;
   const file = new URLSearchParams(location.search).get("file");
   return file && `?${new URLSearchParams({ file: file.replace(/[^/\\]*$/, `${name}.py`) })}`;
 }
@@ -49,6 +50,7 @@ function mountPage({ model }) {
     if (button) actions[button.dataset.action](button);
   });
   on("keydown", ({ key, target }) => key === "Enter" && target.matches(".ml-answer input") && actions.check(target));
+  on("focusin", ({ target }) => document.body.toggleAttribute("data-sliding", target.matches(".ml-slider *")));
   on("mllib-frame", ({ target, detail }) => player.drew(target.closest("[data-figure]"), detail));
 
   const showNotes = () => {

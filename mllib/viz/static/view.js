@@ -27,6 +27,7 @@ class FigureView {
         for (const { target, contentRect } of changes) {
           this.panels.find((panel) => panel.box === target).size = contentRect;
         }
+        this.says.style.minHeight = "";
         this.refresh();
       }),
       new IntersectionObserver(
@@ -114,13 +115,15 @@ class FigureView {
     setText(this.problem, state === "problem" ? says : "");
     if (state === "waiting") return;
     const working = `Still computing: ${Math.floor(100 * progress)}% of the way.`;
-    const text = { done: says, partial: working, problem: "" }[state];
+    const text = { done: says, partial: working, problem: "" }[state].replace(/(?<=^|[\s(*[=])-(?=\d)/g, "−");
     const parts = text.split(/\*\*(.+?)\*\*/).map((part, i) => (i % 2 ? element("b", {}, part) : part));
     if (state === "done" && Object.keys(this.pinned).length) {
       parts.push(element("span", { className: "pinned" }, ` Pale curves: pinned at ${this.pinnedAt}.`));
     }
     this.says.ariaBusy = state === "partial";
     this.says.replaceChildren(...parts);
+    // Room once taken is kept, so that sentences of different lengths do not jiggle the page.
+    requestAnimationFrame(() => (this.says.style.minHeight = `${this.says.offsetHeight}px`));
   }
 
   close() {

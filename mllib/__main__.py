@@ -1,0 +1,3 @@
+from mllib.cli import main
+
+main()

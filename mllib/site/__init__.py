@@ -1,0 +1,1 @@
+"""The course as a folder that any static server can host."""

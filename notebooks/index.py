@@ -1,0 +1,114 @@
+import marimo
+
+__generated_with = "0.26.1"
+app = marimo.App(width="medium", app_title="Classical machine learning")
+
+with app.setup:
+    import marimo as mo
+
+    from mllib.lesson import Page
+    from mllib.lesson.contents import contents, idea_map
+
+
+@app.cell
+def heading():
+    page = Page(
+        "index",
+        "Fifteen lessons in which every slider refits a real model. If you are new, begin with the first.",
+    )
+    page
+    return (page,)
+
+
+@app.cell
+def lessons():
+    contents()
+
+
+@app.cell(hide_code=True)
+def map_text():
+    mo.md(r"""
+    ## How the ideas connect
+
+    Every model here has three parts: a **hypothesis** (what it can predict), a **loss** (how wrong a
+    prediction is) and an **optimiser** (how it gets less wrong). Most lessons take an earlier
+    model and change just one of them. Read the map downwards.
+    """)
+
+
+@app.cell(hide_code=True)
+def connections():
+    idea_map(
+        {
+            "regression": (0.5, 0),
+            "trees": (2, 0),
+            "pca": (0, 1),
+            "classification": (1, 1),
+            "forests": (2, 1),
+            "kmeans": (0, 2),
+            "glm": (1, 2),
+            "adaboost": (2, 2),
+            "networks": (1, 3),
+            "boosting": (2, 3),
+            "backprop": (0.5, 4),
+            "compare": (2, 4),
+            "initialization": (0, 5),
+            "optimizers": (1, 5),
+            "workbench": (2, 5),
+        },
+        [
+            ("regression", "pca", "no y: rebuild x"),
+            ("pca", "kmeans", "centres, not directions"),
+            ("regression", "classification", "squash the line"),
+            ("classification", "glm", "any noise model"),
+            ("glm", "networks", "learn the features"),
+            ("networks", "backprop", "get the gradient"),
+            ("backprop", "initialization", "keep it alive"),
+            ("backprop", "optimizers", "use it well"),
+            ("trees", "forests", "average many"),
+            ("forests", "adaboost", "grow them in turn"),
+            ("adaboost", "boosting", "any loss"),
+            ("glm", "boosting", ""),
+            ("networks", "compare", ""),
+            ("boosting", "compare", "which is best?"),
+            ("compare", "workbench", "on your data"),
+        ],
+    )
+
+
+@app.cell(hide_code=True)
+def notation_text():
+    mo.md(r"""
+    ## Notation
+
+    One set of letters serves the whole course. Where the field uses a letter twice, as with
+    $\sigma$, $h$, $g$ and $P$, the lesson says which it means.
+
+    | Symbol | Meaning |
+    |:--|:--|
+    | $n$, $d$ | the numbers of samples and of features |
+    | $X$, $y$ | the inputs, $n \times d$ with a sample in each row, and the targets |
+    | $\theta$, $J$ | a model's parameters, and the loss that they should make small |
+    | $\alpha$ | a step size; $\alpha_t$ is a stump's say in AdaBoost |
+    | $\lambda$ | the strength of a penalty |
+    | $\tau$ | a bandwidth: how far a local fit looks |
+    | $B$, $m$ | the trees in an ensemble, and the features that a split may try |
+    | $\nu$ | shrinkage: the share of each boosting step that is taken |
+    | $g$ | a gain: of a split, or of a network's starting weights |
+    | $Z = AW + b$ | one layer: inputs $A$ in rows, and $W$ of shape fan-in × fan-out |
+
+    ## Using the figures
+
+    - Sliders answer to the arrow keys, and many marks can be dragged.
+    - Under each figure are the code that just ran and, where there is one, the scikit-learn call.
+    - **Link to this** gives an address that restores your settings. **PNG** and **CSV** save the picture and its numbers.
+    """)
+
+
+@app.cell
+def footer(page):
+    page.footer()
+
+
+if __name__ == "__main__":
+    app.run()

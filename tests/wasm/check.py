@@ -1,0 +1,68 @@
+"""Prove the live site and the models under WebAssembly. It needs Node.js and takes some minutes.
+
+    python -m tests.wasm.check [site] [models] [--only LESSON ...]
+
+site:   export the live site; in Chromium, every figure finishes and a slider redraws the first.
+models: run the model tests under Pyodide, and compare large fits there with the same fits here.
+"""
+
+import argparse
+import json
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from mllib.site.pages import ALWAYS_STATIC, export_site
+from mllib.site.runtime import FETCHED, build_runtime
+from tests.browser.harness import ROOT, Visit, chromium, host
+from tests.notebooks.driver import LESSONS
+from tests.wasm.answers import answers
+
+
+def site(scratch: Path, names: list[str]) -> None:
+    export_site(scratch / "site", ["index", *names], True, print)
+    print("| Lesson | First chart, s | All figures, s |\n|---|--:|--:|")
+    with host(scratch / "site") as url, chromium() as browser:
+        for name in names:
+            visit, start = Visit(browser), time.perf_counter()
+            visit.page.goto(f"{url}{name}.html")
+            visit.wait_for(visit.page.locator("figure:is([data-state=done], [data-state=partial])"))
+            first = time.perf_counter() - start
+            visit.wait_for(visit.page.locator(".ml-neighbours a[href]"))
+            for figure in visit.names:
+                assert visit.settled(figure).get_attribute("data-state") == "done", visit.says(
+                    figure
+                )
+            print(f"| {name} | {first:.0f} | {time.perf_counter() - start:.0f} |", flush=True)
+            visit.move_first_slider()
+            visit.page.get_by_role("button", name="Share these settings").click()
+            link = visit.page.get_by_label("Link to these settings").input_value()
+            if name == names[0]:
+                moved = visit.says(visit.names[0])
+                assert visit.open(link).says(visit.names[0]) == moved
+            assert not visit.faults, visit.faults
+            visit.page.close()
+
+
+def models(scratch: Path) -> None:
+    pure = ["marimo", "pytest", "sortedcontainers"]
+    build_runtime(scratch / "runtime", pure, [*FETCHED, "hypothesis>=6.150,<7"])
+    (scratch / "expected.json").write_text(json.dumps(answers()))
+    subprocess.run(["node", Path(__file__).with_name("models.mjs"), scratch, ROOT], check=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=["models", "site"])
+    parser.add_argument("--only", nargs="+", default=[n for n in LESSONS if n not in ALWAYS_STATIC])
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        if "models" in args.parts:
+            models(Path(scratch))
+        if "site" in args.parts:
+            site(Path(scratch), args.only)
+
+
+if __name__ == "__main__":
+    main()
