@@ -1,8 +1,11 @@
 """Classical machine learning in readable numpy, with scikit-learn's names."""
 
 from mllib.ensembles import (
+    AdaBoostClassifier,
     BaggingClassifier,
     BaggingRegressor,
+    GradientBoostingClassifier,
+    GradientBoostingRegressor,
     RandomForestClassifier,
     RandomForestRegressor,
 )
@@ -24,12 +27,15 @@ from mllib.unsupervised import PCA, KMeans
 __all__ = [
     "GLM",
     "PCA",
+    "AdaBoostClassifier",
     "BaggingClassifier",
     "BaggingRegressor",
     "ConvergenceWarning",
     "DecisionTreeClassifier",
     "DecisionTreeRegressor",
     "DivergenceError",
+    "GradientBoostingClassifier",
+    "GradientBoostingRegressor",
     "KMeans",
     "LinearRegression",
     "LocallyWeightedRegression",

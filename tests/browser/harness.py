@@ -54,7 +54,7 @@ def serve(notebook: Path):
 
 def host(folder: Path):
     """A plain static server."""
-    quiet = "import runpy, sys; sys.stderr = sys.stdout; runpy.run_module('http.server', None, '__main__')"
+    quiet = "import runpy, sys; sys.stderr = sys.stdout; runpy._run_module_as_main('http.server')"
     return listening(sys.executable, "-c", quiet, "{port}", "-b", "127.0.0.1", "-d", folder)
 
 

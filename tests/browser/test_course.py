@@ -16,7 +16,6 @@ COMMAND = (
 
 
 def follow(visit, text, title):
-    visit.wait_for(visit.page.locator(".ml-neighbours a[href]"))
     visit.page.get_by_role("link", name=text).first.click()
     visit.wait_for(visit.page.locator("h1", has_text=title))
     visit.wait_for(visit.page.locator(".ml-neighbours a[href]"))
