@@ -1,0 +1,195 @@
+"""A clustering in the plane: its points, centres and cells, and how the centres got there."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from mllib.arrays import Array, Data, Floats, Ints
+from mllib.viz.frames import stack
+from mllib.viz.gestures import Gesture
+from mllib.viz.marks import DASH, dots, mark, per_row
+from mllib.viz.panels import Axis, Key, Layer, Panel
+from mllib.viz.theme import COLOURS, FAINT, GREY, INK, PAPER, SHAPES
+
+# Eight clusters, and last the style of a point in none: label −1.
+_COLOURS = (*COLOURS, GREY, INK, FAINT)
+_SHAPES = (*SHAPES, "square", "triangle-up", "circle")
+_COLOUR = {"expr": f"{list(_COLOURS)}[(datum.label + 9) % 9]"}
+_SHAPE = {"expr": f"{list(_SHAPES)}[(datum.label + 9) % 9]"}
+_PATHS: dict[str, Any] = {"detail": {"field": "label", "type": "nominal"}, "order": {"value": None}}
+_X1, _X2 = Axis("x₁", (-6, 6)), Axis("x₂", (-6, 6), room=42)
+
+Corner = tuple[float, float]
+
+
+def plane(
+    *layers: Layer,
+    title: str,
+    x: Axis = _X1,
+    y: Axis = _X2,
+    heights: tuple[int, int] = (220, 300),
+    gestures: Sequence[Gesture] = (),
+) -> Panel:
+    return Panel(
+        *layers, x=x, y=y, title=title, aspect=1, exact=True, heights=heights, gestures=gestures
+    )
+
+
+def members(data: str = "points", size: float = 30) -> Layer:
+    """x, y, label: points in their cluster's style. The entry `<data>_key` explains them."""
+    style = {
+        "filled": True,
+        "fill": _COLOUR,
+        "shape": _SHAPE,
+        "size": {"expr": f"{size} * (datum.label % 2 == 1 ? 1.6 : 1)"},
+        "stroke": PAPER,
+        "strokeWidth": 0.5,
+        "opacity": 0.9,
+    }
+    return Layer([mark(data, "point", "x y", style)], [f"{data}_key"], probed=data)
+
+
+def layers(prefix: str = "", *under_centres: Layer) -> list[Layer]:
+    """What `clustering` draws. Give two panels of one figure different prefixes."""
+    cell = {
+        "interpolate": "linear-closed",
+        "fill": _COLOUR,
+        "fillOpacity": 0.1,
+        "stroke": FAINT,
+        "strokeWidth": 1,
+    }
+    centre = {
+        "filled": True,
+        "fill": _COLOUR,
+        "size": 190,
+        "stroke": INK,
+        "strokeWidth": 2.2,
+        "opacity": 1,
+    }
+    return [
+        Layer([mark(f"{prefix}cells", "line", "x y", cell, **_PATHS)], [Key("Cell", GREY, "area")]),
+        members(f"{prefix}points"),
+        *under_centres,
+        Layer(
+            [mark(f"{prefix}centres", "point", "x y", centre)],
+            [Key("Centre", INK, "ring")],
+            probed=f"{prefix}centres",
+        ),
+    ]
+
+
+def trail_layers() -> list[Layer]:
+    """What `trails` draws. An `Edit` gesture on the data "starts" drags the starting centres."""
+    path = {"stroke": INK, "strokeWidth": 1.6, "strokeJoin": "round"}
+    ahead = path | {"strokeDash": DASH, "strokeWidth": 1.1, "opacity": 0.7}
+    return [
+        Layer([mark("ahead", "line", "x y", ahead, **_PATHS)], ["ahead_key"]),
+        Layer([mark("trails", "line", "x y", path, **_PATHS)], [Key("Trail", INK)]),
+        dots("starts", {"Start": INK}, shape="diamond", size=110),
+    ]
+
+
+def spoke_layer() -> Layer:
+    style = {"stroke": _COLOUR, "strokeWidth": 0.7, "opacity": 0.25}
+    key = Key("Distance to centre", FAINT)
+    return Layer([mark("spokes", "rule", "x y x2 y2", style)], [key])
+
+
+def bar_layer(data: str) -> Layer:
+    """x, y, x2, y2, label: bars in their cluster's colour."""
+    style = {"fill": _COLOUR, "opacity": per_row("opacity", 0.85)}
+    return Layer([mark(data, "rect", "x y x2 y2", style)])
+
+
+def labelled(
+    X: Floats, labels: Ints, data: str = "points", names: Sequence[str] = (), loose: str = ""
+) -> dict[str, Any]:
+    """Frame entries for `members`. Clusters are numbered from 1, and label −1 is called `loose`."""
+    names = names or [f"cluster {k + 1}" for k in range(labels.max() + 1)]
+    key = [Key(name, _COLOURS[k], _SHAPES[k]) for k, name in enumerate(names)]
+    series = np.array([*names, loose])[labels]
+    return {
+        data: {"x": X[:, 0], "y": X[:, 1], "label": labels, "series": series},
+        f"{data}_key": [*key, Key(loose if labels.min() < 0 else "", FAINT, "circle")],
+    }
+
+
+def clustering(
+    X: Floats, labels: Ints, centres: Floats, bounds: Data, prefix: str = "", units: Data = 1
+) -> dict[str, Any]:
+    """Frame entries for `layers`. The centres are as fitted, in the space X / units."""
+    K, drawn = len(centres), centres * units
+    box = np.transpose(np.transpose(bounds) / units)
+    outlines = [np.reshape(cell, (-1, 2)) * units for cell in voronoi_cells(centres, box)]
+    sizes = np.bincount(labels[labels >= 0], minlength=K)
+    tips = [f"Centre {k + 1}, with {size} points" for k, size in enumerate(sizes)]
+    names = ["cluster 1", *map(str, range(2, K + 1))]
+    entries = labelled(X, labels, f"{prefix}points", loose="unassigned")
+    if labels.min() >= 0:  # a short key, which is as long whichever clusters are empty
+        entries[f"{prefix}points_key"] = [
+            Key(*k) for k in zip(names, _COLOURS, _SHAPES, strict=False)
+        ]
+    return entries | {
+        f"{prefix}cells": _paths(outlines),
+        f"{prefix}centres": {"x": drawn[:, 0], "y": drawn[:, 1], "label": range(K), "tip": tips},
+    }
+
+
+def trails(path: Floats, moves: int | None = None) -> dict[str, Any]:
+    """Frame entries for `trail_layers`: a path of shape (moves + 1, K, 2), after so many moves."""
+    by_centre = path.swapaxes(0, 1)
+    entries: dict[str, Any] = {"starts": {"x": path[0, :, 0], "y": path[0, :, 1]}}
+    if moves is None:
+        return entries | {"trails": _paths(list(by_centre))}
+    return entries | {
+        "trails": _paths(list(by_centre[:, : moves + 1])),
+        "ahead": _paths(list(by_centre[:, moves:])),
+        "ahead_key": [Key("Still to go", INK, "dash")],
+    }
+
+
+def spokes(X: Floats, labels: Ints, centres: Floats) -> dict[str, Array]:
+    """Rows for `spoke_layer`: from each assigned point to its centre."""
+    X, labels = X[labels >= 0], labels[labels >= 0]
+    (x, y), (x2, y2) = X.T.round(3), centres[labels].T.round(3)
+    return {"x": x, "y": y, "x2": x2, "y2": y2, "label": labels}
+
+
+def silhouette_bars(scores: Floats, labels: Ints) -> dict[str, Data]:
+    """Rows for `bar_layer`: a bar for each point, by cluster and then from highest to lowest."""
+    order, at = np.lexsort((-scores, labels)), np.arange(len(scores))
+    return {"x": at, "x2": at + 1, "y": 0, "y2": scores[order].round(3), "label": labels[order]}
+
+
+def voronoi_cells(centres: Floats, bounds: Data) -> list[list[Corner]]:
+    """For each centre, the corners of the part of `bounds` that is nearer to it than to any other.
+
+    Of centres that coincide, the first takes the whole cell, as it takes all the points.
+    """
+    (left, right), (bottom, top) = np.asarray(bounds).tolist()
+    places, cells = centres.tolist(), []
+    for k, (x, y) in enumerate(places):
+        cell = [(left, bottom), (right, bottom), (right, top), (left, top)]
+        for u, v in places:
+            cell = _cut(cell, u - x, v - y, (u * u - x * x + v * v - y * y) / 2)
+        cells.append([] if [x, y] in places[:k] else cell)
+    return cells
+
+
+def _cut(polygon: list[Corner], a: float, b: float, c: float) -> list[Corner]:
+    """The part of a convex polygon where ax + by ≤ c."""
+    kept = []
+    for (x, y), (u, v) in pairwise(polygon + polygon[:1]):
+        here, there = a * x + b * y - c, a * u + b * v - c
+        if here <= 0:
+            kept.append((x, y))
+        if (here <= 0) != (there <= 0):
+            along = here / (here - there)
+            kept.append((x + along * (u - x), y + along * (v - y)))
+    return kept
+
+
+def _paths(paths: Sequence[Floats]) -> dict[str, Array]:
+    return stack(*({"x": p[:, 0], "y": p[:, 1], "label": k} for k, p in enumerate(paths)))

@@ -1,0 +1,829 @@
+import marimo
+
+__generated_with = "0.26.1"
+app = marimo.App(width="medium", app_title="k-means")
+
+with app.setup:
+    import warnings
+
+    import marimo as mo
+    import numpy as np
+
+    from mllib import KMeans, viz
+    from mllib.lesson import (
+        Page,
+        choice_question,
+        derivation,
+        misconception,
+        number_question,
+        steps,
+    )
+    from mllib.studies import kmeans
+    from mllib.studies.kmeans import BOUNDS, STARTS
+    from mllib.studies.sharing import paced
+    from mllib.unsupervised.kmeans import assign, kmeans_plus_plus, move
+    from mllib.unsupervised.silhouette import silhouette
+    from mllib.viz import Axis, Frame, Panel, clusters
+
+    SHAPES = {"Round groups": "blobs", "Two moons": "moons", "No groups at all": "even"}
+    RUNS = 40
+
+    # The figures report empty clusters themselves.
+    warnings.filterwarnings("ignore", r"Only \d+ of the \d+ clusters")
+
+
+@app.cell
+def heading():
+    page = Page("kmeans", "Nobody has labelled these points. Can two simple moves find the groups?")
+    page
+    return (page,)
+
+
+@app.function
+def step_name(step):
+    if step is None:
+        return "the end"
+    return f"{step}: {'assign' if step % 2 else 'move' if step else 'place'}"
+
+
+@app.cell
+def opening_figure(page):
+    step = page.slider("step", "Half-step", [*range(21), None], 1, show=step_name, fps=2)
+    K = page.slider("K", "Clusters, K", range(1, 9), 4)
+    start = page.menu("start", "Start", {name: rule for rule, name in STARTS.items()}, "random")
+    start_seed = page.slider("start_seed", "Start (seed)", range(20), 0)
+    shape = page.menu("shape", "Data", SHAPES, "blobs")
+    groups = page.slider("groups", "Round groups", range(2, 7), 4)
+    spread = page.slider("spread", "Spread of a group", steps(0.3, 1, 0.05), 0.8)
+    n = page.slider("n", "Points, n", [20, 50, 100, 200, 300, 500], 200)
+    seed = page.slider("seed", "Sample (seed)", range(20), 0)
+    dragged = page.points("dragged", "Undo my drags", resets=["K", "start", "start_seed"])
+    opening = page.figure(
+        "opening",
+        [
+            clusters.plane(
+                clusters.spoke_layer(),
+                *clusters.layers("", *clusters.trail_layers()),
+                title="{title}",
+                heights=(220, 335),
+                gestures=[viz.Edit("dragged", "starts")],
+            ),
+            Panel(
+                viz.lines("future", {"Still to come": viz.FAINT}, dots=True, strokeWidth=1.2),
+                viz.lines("past", {"SSE so far": viz.INK}, pin=True, strokeWidth=1.6),
+                viz.dots("actions", {"After assign": viz.PURPLE, "After move": viz.GOLD}, size=70),
+                viz.rule("now", "x", "Now"),
+                x=Axis("Half-step", (0, 20), format="d", name="half_steps"),
+                y=Axis(
+                    "Sum of squared distances, SSE", (20, 30_000), log=True, room=62, name="sse"
+                ),
+                title="The loss never rises",
+                aspect=1.2,
+                heights=(190, 335),
+                gestures=[viz.Drag({"step": "px"})],
+            ),
+        ],
+        controls=[step, K, start, start_seed],
+        more=[shape, groups, spread, n, seed, dragged],
+        description="Points coloured by their nearest centre, the centres' cells and trails, and the SSE after each half-step.",
+        source=[assign, move],
+        sklearn="""
+            from sklearn.cluster import KMeans
+
+            model = KMeans(4, init="random", n_init=1, tol=0).fit(X)
+            model.cluster_centers_, model.labels_, model.inertia_  # inertia is the SSE
+        """,
+    )
+    opening
+    return (
+        K,
+        dragged,
+        groups,
+        n,
+        opening,
+        seed,
+        shape,
+        spread,
+        start,
+        start_seed,
+        step,
+    )
+
+
+@app.function
+def narrate(history, at):
+    """The sentence for one half-step of a run."""
+    now, before, last = history[at], history[at - 1], len(history) - 1
+    if at == 0:
+        return "**Place.** The centres are put down. No point belongs to one yet, so there is no SSE. Drag a centre, or step forward."
+    empty = len(now.centers) - len(np.unique(now.labels))
+    idle = f" Centres with no points, which stay where they are: {empty}." if empty else ""
+    if at == 1:
+        return f"**Assign.** Each point joins its nearest centre, and the SSE is **{now.sse:,.1f}**. Drag a centre to lower it yourself, or press play.{idle}"
+    if at == last:
+        return f"**Finished** at half-step {last}: no point changed cluster, so no centre will move again. The SSE fell from {history[1].sse:,.1f} to **{now.sse:,.1f}**.{idle}"
+    change = f"The SSE goes from {before.sse:,.1f} to **{now.sse:,.1f}**.{idle}"
+    if now.action == "move":
+        return f"**Move.** Each centre goes to the mean of its points, which keep their colours for now. {change}"
+    return f"**Assign.** The cells have shifted, and **{(now.labels != before.labels).sum()} of the {len(now.labels)}** points switch to a nearer centre. {change}"
+
+
+@app.cell
+def opening_draw(
+    K,
+    dragged,
+    groups,
+    n,
+    opening,
+    seed,
+    shape,
+    spread,
+    start,
+    start_seed,
+    step,
+):
+    @opening.live
+    def _():
+        X = kmeans.sample(shape.value, groups.value, spread.value, n.value, seed.value)
+        [placed] = kmeans.place(X, K.value, start.value, start_seed.value)
+        model = KMeans(K.value, init=dragged.value.move(placed)[: K.value], tol=0).fit(X)
+
+        history = model.half_steps(X)
+        last = len(history) - 1
+        at = last if step.value is None else min(step.value, last)
+        now, every = history[at], np.arange(last + 1)
+        sse = np.array([state.sse for state in history])
+        lowest = min(len(X) * spread.value**2 / 2, 0.8 * sse[-1])
+        highest = max(len(X) * (120 if start.value == "corner" else 40), 1.2 * sse[1])
+        so_far = {"x": every[1 : at + 1], "y": sse[1 : at + 1]}
+        return Frame(
+            narrate(history, at),
+            title="Drag a centre" if at < 2 else "Drag a start (◆) to replay from there",
+            **clusters.clustering(X, now.labels, now.centers, BOUNDS),
+            **clusters.trails(model.centers_path_, at // 2),
+            spokes=clusters.spokes(X, now.labels, now.centers),
+            future={"x": every[at:], "y": sse[at:]},
+            past=so_far,
+            actions=so_far | {"series": np.where(so_far["x"] % 2, "After assign", "After move")},
+            now={"x": at},
+            half_steps=Axis("Half-step", (0, max(20, last) + 0.5)),
+            sse=Axis("Sum of squared distances, SSE", (lowest, highest)),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def idea_text():
+    mo.md(r"""
+    So far every point has come with an answer $y$. Here there is only $x$, and the task is
+    **clustering**: to put points that lie close together in the same group. **k-means** sums up the
+    $n$ points by $K$ **centres**, $\mu_1$ to $\mu_K$. The region nearest to a centre is its **Voronoi cell**.
+
+    - **Hypothesis.** Each point $x_i$ belongs to one cluster, $c(i)$, and its centre stands in for it.
+    - **Loss.** The SSE, or sum of squared errors: the squared lengths of all the thin lines above.
+    - **Optimiser.** Lloyd's algorithm. **Place** the centres somewhere. Then **assign** each point to
+      its nearest centre, **move** each centre to the mean of its points, and repeat.
+
+    $$
+    \text{SSE} = \sum_{i=1}^n \lVert x_i - \mu_{c(i)} \rVert^2
+    $$
+
+    Assigning gives the best clusters for the centres we have. Moving gives the best centres for the
+    clusters we have. So neither half-step can raise the SSE, and as there are only so many ways to
+    share out the points, the algorithm must stop.
+
+    ## Where you start decides where you stop
+
+    It stops when neither half-step helps, which need not be at the lowest SSE. Two centres can share one
+    group while a third straddles two: a **local minimum**. Here are 40 runs from each of four kinds of start.
+
+    - **Spread out.** Take a random point, then always the point farthest from the centres so far.
+    - **In a corner.** Crowd all the centres together, away from the data.
+    - **Random points.** Take $K$ of the points, all equally likely.
+    - **k-means++.** Draw each new centre from the points, with odds in proportion to its squared distance from
+      the nearest centre so far. The library draws a few, and keeps the one that lowers the SSE most.
+    """)
+
+
+@app.cell
+def starts_figure(page):
+    _runs = [f"{name}, {run + 1}" for name in STARTS.values() for run in range(RUNS)]
+    starts_run = page.slider("starts_run", "Run", range(len(_runs)), RUNS, show=_runs.__getitem__)
+    starts_K = page.slider("starts_K", "Groups, and K", range(2, 7), 6)
+    starts_spread = page.slider("starts_spread", "Spread of a group", steps(0.3, 0.9, 0.1), 0.5)
+    starts_seed = page.slider("starts_seed", "Sample (seed)", range(20), 0)
+    starts = page.figure(
+        "starts",
+        [
+            Panel(
+                viz.rule("best", "x", "Lowest found"),
+                viz.dots(
+                    "finals",
+                    {"Within 1% of it": viz.BLUE, "Stuck higher": viz.ORANGE},
+                    size=30,
+                    strokeWidth=0,
+                    opacity=0.7,
+                ),
+                viz.dots("shown", {"On show": viz.INK}, shape="ring", size=200),
+                x=Axis("Final SSE", (40, 4000), log=True),
+                y=Axis(labels=list(STARTS.values()), room=96),
+                title="A dot for each run: point at one",
+                heights=(220, 300),
+                gestures=[viz.Pick("starts_run")],
+            ),
+            clusters.plane(*clusters.layers("", *clusters.trail_layers()), title="Where it ended"),
+        ],
+        controls=[starts_run, starts_K, starts_spread, starts_seed],
+        description="The final SSE of forty runs from each of four kinds of start, beside the clusters that one run ended with.",
+        source=[kmeans_plus_plus, kmeans.farthest_first],
+        sklearn="""
+            from sklearn.cluster import KMeans
+
+            KMeans(6, init="k-means++", n_init=10).fit(X)  # keeps the best of ten runs
+        """,
+    )
+    starts
+    return starts, starts_K, starts_run, starts_seed, starts_spread
+
+
+@app.cell
+def starts_draw(starts, starts_K, starts_run, starts_seed, starts_spread):
+    @starts.live
+    def _():
+        K, shown = starts_K.value, starts_run.value
+        for study in paced(kmeans.restarts(K, starts_spread.value, RUNS, starts_seed.value), 0.01):
+            finals, best = study.sse.ravel(), study.sse.min()
+            item = np.arange(len(finals))
+            height = item // RUNS + 0.7 * (item % RUNS / (RUNS - 1) - 0.5)
+            kinds = np.where(study.good.ravel(), "Within 1% of it", "Stuck higher")
+            dots = {"finals": {"x": finals, "y": height, "item": item, "series": kinds}}
+            if shown >= len(finals):
+                yield Frame(progress=study.progress, **dots)
+                continue
+            run = study.runs[shown]
+            used = len(np.unique(run.labels))
+            tally = ", ".join(
+                f"{name.lower()} **{count}**"
+                for name, count in zip(STARTS.values(), study.good.sum(axis=1), strict=False)
+            )
+            yield Frame(
+                f"This run ends at SSE **{run.sse:,.0f}** with {used} of its {K} centres in use; the lowest found is {best:,.0f}. Runs out of {RUNS} that come within 1% of that: {tally}.",
+                progress=study.progress,
+                best={"x": best},
+                shown={"x": run.sse, "y": height[shown]},
+                **dots,
+                **clusters.clustering(study.X, run.labels, run.trail[-1], BOUNDS),
+                **clusters.trails(run.trail),
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def choose_text():
+    mo.md(r"""
+    A centre that wins no points has no mean to move to. Here it **stays where it is**, perhaps for good. Other
+    libraries, scikit-learn among them, move it to a far-off point instead, so a crowded start hurts them less.
+    Spreading out is better, but it heads straight for any outlier. The usual advice
+    is k-means++ with several **restarts**, keeping the lowest SSE. From here on we use ten.
+
+    ## How many clusters?
+
+    The SSE cannot choose $K$. One more centre can always lower it, until each point has its own. Look
+    instead for an **elbow**, after which another centre buys little. Or give each point a **silhouette**:
+
+    $$
+    s = \frac{b - a}{\max(a, b)}
+    $$
+
+    Here $a$ is the point's mean distance to the rest of its own cluster, and $b$ its mean distance to the
+    nearest other cluster. Near 1 it is at home, near 0 it is on a border, and below 0 it would fit better
+    next door. Both are hints. Widen the groups, or remove them, and see how far you would trust either.
+    """)
+
+
+@app.cell
+def choose_figure(page):
+    choose_K = page.slider("choose_K", "Clusters, K", range(1, 9), 3)
+    choose_shape = page.menu("choose_shape", "Data", SHAPES, "blobs")
+    choose_groups = page.slider("choose_groups", "Round groups", range(2, 7), 4)
+    choose_spread = page.slider("choose_spread", "Spread of a group", steps(0.3, 1, 0.05), 0.7)
+    choose_seed = page.slider("choose_seed", "Sample (seed)", range(20), 0)
+    _shared = {
+        "x": Axis("Clusters, K", labels=list("12345678")),
+        "aspect": 1,
+        "heights": (170, 240),
+        "gestures": [viz.Drag({"choose_K": "px + 1"})],
+    }
+    choose = page.figure(
+        "choose",
+        [
+            clusters.plane(*clusters.layers(), title="The clusters", heights=(200, 240)),
+            Panel(
+                viz.lines("elbow", {"SSE": viz.INK}, dots=True, pin=True),
+                viz.rule("now", "x", "This K"),
+                y=Axis("SSE", (0, 3800), room=60, name="sse"),
+                title="Look for an elbow",
+                **_shared,
+            ),
+            Panel(
+                viz.lines("means", {"Mean silhouette": viz.PURPLE}, dots=True, pin=True),
+                viz.rule("now", "x", "This K"),
+                y=Axis("Mean silhouette", (0, 1)),
+                title="Look for a peak",
+                **_shared,
+            ),
+        ],
+        Panel(
+            clusters.bar_layer("scores"),
+            viz.rule("mean", "y", "Their mean", viz.PURPLE),
+            x=Axis("Points, sorted within each cluster", (0, 300)),
+            y=Axis("Silhouette, s", (-0.25, 1), ticks=[0, 0.5, 1]),
+            title="Each point's silhouette",
+            aspect=9,
+            heights=(90, 90),
+        ),
+        controls=[choose_K, choose_shape, choose_groups, choose_spread],
+        more=[choose_seed],
+        description="The clusters for one K, the SSE and the mean silhouette for every K, and each point's own silhouette.",
+        source=[silhouette, kmeans.sweep_K],
+        sklearn="""
+            from sklearn.cluster import KMeans
+            from sklearn.metrics import silhouette_score
+
+            models = [KMeans(K, n_init=10).fit(X) for K in range(2, 9)]
+            [(model.inertia_, silhouette_score(X, model.labels_)) for model in models]
+        """,
+    )
+    choose
+    return (
+        choose,
+        choose_K,
+        choose_groups,
+        choose_seed,
+        choose_shape,
+        choose_spread,
+    )
+
+
+@app.cell
+def choose_draw(
+    choose,
+    choose_K,
+    choose_groups,
+    choose_seed,
+    choose_shape,
+    choose_spread,
+):
+    @choose.live
+    def _():
+        K, data = choose_K.value, (choose_shape.value, choose_groups.value, choose_spread.value)
+        X = kmeans.sample(*data, seed=choose_seed.value)
+        made = {"blobs": f"{choose_groups.value} groups", "moons": "2 moons", "even": "no groups"}
+        for study in paced(kmeans.sweep_K(*data, 8, choose_seed.value)):
+            every, means = np.arange(len(study.sse)), study.silhouettes.mean(axis=1)
+            k = min(K, len(every)) - 1
+            model = study.models[k]
+            here = (
+                f"Going from K = {k} to {k + 1} cuts the SSE by **{1 - study.sse[k] / study.sse[k - 1]:.0%}**, and the mean silhouette is then **{means[k]:.2f}**."
+                if k
+                else "One cluster has no neighbour, and so no silhouette."
+            )
+            yield Frame(
+                f"{here} The silhouette is highest at **K = {study.best_K}** ({means[study.best_K - 1]:.2f}). The data was made with {made[choose_shape.value]}.",
+                progress=study.progress,
+                elbow={"x": every, "y": study.sse},
+                means={"x": every, "y": means},
+                now={"x": K - 1},
+                sse=Axis("SSE", (0, 5600 if choose_shape.value == "even" else 3800)),
+                scores=clusters.silhouette_bars(study.silhouettes[k], model.labels_) if k else None,
+                mean={"y": means[k]},
+                **clusters.clustering(X, model.labels_, model.cluster_centers_, BOUNDS),
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def fails_text():
+    mo.md(r"""
+    ## When the groups are not round
+
+    k-means always returns $K$ cells with straight borders, each halfway between two centres. That suits
+    round groups of similar spread. A **moon** does not fit in such a cell. A **wide group** is worth
+    splitting, even at the price of merging two tight ones. And since distances are squared, a few
+    **outliers** can claim a centre for themselves. We made these groups, so we can mark the result.
+    """)
+
+
+@app.cell
+def fails_figure(page):
+    fails_case = page.menu(
+        "fails_case",
+        "Trouble",
+        {"Moons": "moons", "Unequal spread": "unequal", "Four outliers": "outliers"},
+        "moons",
+    )
+    fails_strength = page.slider(
+        "fails_strength", "How much of it", steps(0, 1, 0.05), 1, show="{:.0%}", fps=6
+    )
+    fails_seed = page.slider("fails_seed", "Sample (seed)", range(20), 0)
+    fails = page.figure(
+        "fails",
+        [
+            clusters.plane(clusters.members("truth"), title="The groups that we made"),
+            clusters.plane(*clusters.layers(), title="What k-means finds"),
+        ],
+        controls=[fails_case, fails_strength, fails_seed],
+        description="Groups that are curved, unequal in spread or joined by outliers, beside the clusters that k-means finds.",
+        source=[kmeans.sse, kmeans.best_names],
+        sklearn="""
+            from sklearn.cluster import DBSCAN, KMeans
+            from sklearn.mixture import GaussianMixture
+
+            KMeans(2, n_init=10).fit_predict(X)
+            DBSCAN(eps=0.8).fit_predict(X)  # follows dense curves, and leaves outliers out
+            GaussianMixture(3).fit_predict(X)  # gives each group a spread of its own
+        """,
+    )
+    fails
+    return fails, fails_case, fails_seed, fails_strength
+
+
+@app.cell
+def fails_draw(fails, fails_case, fails_seed, fails_strength):
+    @fails.live
+    def _():
+        X, truth = kmeans.awkward(fails_case.value, fails_strength.value, fails_seed.value)
+        K = int(truth.max()) + 1
+        model = KMeans(K, n_init=10, tol=0, random_state=0).fit(X)
+
+        found, wanted = kmeans.match(model, truth), kmeans.sse_of_groups(X, truth)
+        if found.share == 1:
+            verdict = "At this setting the lowest SSE and the true groups agree."
+        elif model.inertia_ < wanted:
+            verdict = f"Its SSE of **{model.inertia_:,.1f}** beats the true groups' **{wanted:,.1f}**. So the loss itself prefers a wrong answer, and more restarts cannot help."
+        else:
+            verdict = f"Its SSE is {model.inertia_:,.1f} and the true groups' is {wanted:,.1f}, so all ten restarts were unlucky."
+        return Frame(
+            f"With K = {K}, k-means puts **{found.share:.1%}** of the groups' points where they belong. {verdict}",
+            **clusters.labelled(X, truth, "truth", [f"group {k}" for k in "ABC"[:K]], "outlier"),
+            **clusters.clustering(X, found.labels, found.centres, BOUNDS),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def units_text():
+    mo.md(r"""
+    ## Units change the answer
+
+    A distance adds up the features as plain numbers. These 342 penguins differ by a few millimetres in bill length
+    and by hundreds of grams in mass, so mass decides everything. Weigh them in kilograms, and the bill takes over.
+    The cure is to **standardise**: subtract each feature's mean and divide by its standard deviation. Each then has an
+    equal say, whatever its unit. k-means never sees the species; we use them only to mark it.
+    """)
+
+
+@app.cell
+def units_figure(page):
+    units_grams = page.slider(
+        "units_grams",
+        "Mass is counted in units of",
+        kmeans.GRAMS_PER_UNIT,
+        1,
+        show=lambda grams: f"{grams} g" if grams < 1000 else f"{grams // 1000} kg",
+    )
+    units_scale = page.switch("units_scale", "Standardise both features")
+    _shared = {
+        "x": Axis("Bill length (mm)", kmeans.PENGUIN_BOUNDS[0]),
+        "y": Axis("Body mass (g)", kmeans.PENGUIN_BOUNDS[1], room=60),
+        "heights": (190, 250),
+    }
+    units = page.figure(
+        "units",
+        [
+            clusters.plane(clusters.members("truth", 22), title="The species", **_shared),
+            clusters.plane(*clusters.layers(), title="What k-means finds", **_shared),
+            Panel(
+                viz.lines("raw", {"As measured": viz.INK}, dots=True),
+                viz.rule("scaled", "y", "Standardised", viz.PURPLE),
+                viz.dots("now", {"Now": viz.INK}, shape="ring", size=200),
+                x=Axis("Grams in one unit of mass", (0.7, 15_000), log=True),
+                y=Axis("Placed with their species", (0.4, 1), format=".0%"),
+                title="Every choice of unit",
+                aspect=1,
+                heights=(190, 250),
+                gestures=[viz.Drag({"units_grams": "px"})],
+            ),
+        ],
+        controls=[units_grams, units_scale],
+        description="Penguin species beside three clusters, and how well the two agree for each unit of mass.",
+        source=[kmeans.in_units],
+        sklearn="""
+            from sklearn.cluster import KMeans
+            from sklearn.pipeline import make_pipeline
+            from sklearn.preprocessing import StandardScaler
+
+            make_pipeline(StandardScaler(), KMeans(3, n_init=10)).fit_predict(X)
+        """,
+    )
+    units
+    return units, units_grams, units_scale
+
+
+@app.cell
+def units_draw(units, units_grams, units_scale):
+    @units.live
+    def _():
+        X, species = penguins = kmeans.penguins()
+        divisors, found = kmeans.in_units(None if units_scale.value else units_grams.value)
+        variances = (X / divisors).var(axis=0)
+        shares = [kmeans.in_units(grams)[1].share for grams in kmeans.GRAMS_PER_UNIT]
+        return Frame(
+            f"{'Standardised, whatever its unit,' if units_scale.value else 'In this unit,'} mass makes up **{variances[1] / variances.sum():.3%}** of the squared distances between penguins. The clusters place **{found.share:.0%}** of them with their own species.",
+            **clusters.labelled(X, species, "truth", penguins.class_names),
+            **clusters.clustering(
+                X, found.labels, found.centres, kmeans.PENGUIN_BOUNDS, units=divisors
+            ),
+            raw={"x": kmeans.GRAMS_PER_UNIT, "y": shares},
+            scaled={"y": kmeans.in_units(None)[1].share},
+            now={"x": units_grams.value, "y": found.share},
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def names_text():
+    mo.md(r"""
+    The penguins were measured by Kristen Gorman and the Palmer Station Long Term Ecological Research programme.
+
+    ## Going further
+
+    ### Cluster numbers mean nothing
+
+    Cluster 1 is whichever centre happened to be placed first. Run again with another seed, and the same groups
+    can come back under other numbers. So never compare two clusterings number by number, or treat
+    the number as a quantity. Pair the clusters up first, as we did to mark the results above.
+    """)
+
+
+@app.cell
+def names_figure(page):
+    names_seed = page.slider("names_seed", "Second run (seed)", range(1, 21), 1)
+    names_K = page.slider("names_K", "Clusters, K", range(2, 7), 4)
+    _numbers = list("123456")
+    names = page.figure(
+        "names",
+        [
+            clusters.plane(*clusters.layers("a_"), title="First run", heights=(180, 240)),
+            clusters.plane(*clusters.layers("b_"), title="Second run", heights=(180, 240)),
+            Panel(
+                viz.boxes("table", {"Points in both": viz.FAINT}),
+                viz.labels("counts"),
+                x=Axis("Cluster in the second run", labels=_numbers, name="second"),
+                y=Axis("Cluster in the first run", labels=_numbers, name="first", room=42),
+                title="Where the points went",
+                aspect=1,
+                exact=True,
+                heights=(180, 240),
+            ),
+        ],
+        controls=[names_seed, names_K],
+        description="Two runs of k-means on the same points, and a table of how their cluster numbers correspond.",
+        source=[kmeans.overlaps, kmeans.best_names],
+        sklearn="""
+            from sklearn.metrics import adjusted_rand_score
+
+            adjusted_rand_score(first.labels_, second.labels_)  # 1 if only the numbers differ
+        """,
+    )
+    names
+    return names, names_K, names_seed
+
+
+@app.cell
+def names_draw(names, names_K, names_seed):
+    @names.live
+    def _():
+        X, K = kmeans.sample("blobs", 4, 0.7, 200), names_K.value
+        a, b = (KMeans(K, n_init=10, random_state=seed).fit(X) for seed in (0, names_seed.value))
+
+        table, numbers = kmeans.overlaps(a.labels_, b.labels_), list("123456"[:K])
+        row, column = table.nonzero()
+        return Frame(
+            f"The two runs give the same number to **{(a.labels_ == b.labels_).mean():.0%}** of the points. With the clusters paired up as well as they can be, they agree on **{kmeans.match(b, a.labels_).share:.0%}**.",
+            **clusters.clustering(X, a.labels_, a.cluster_centers_, BOUNDS, "a_"),
+            **clusters.clustering(X, b.labels_, b.cluster_centers_, BOUNDS, "b_"),
+            table={"x": column - 0.47, "x2": column + 0.47, "y": row - 0.47, "y2": row + 0.47},
+            counts={"x": column, "y": row, "text": table[row, column]},
+            first=Axis("Cluster in the first run", labels=numbers),
+            second=Axis("Cluster in the second run", labels=numbers),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def codes_text():
+    mo.md(r"""
+    ### Categories are not distances
+
+    Code bus, bike and car as 1, 2 and 3, and you have told k-means that a bike is the average of a bus and a car.
+    Another order tells it something else. **One-hot** coding gives each category a 0/1 column of its own, which
+    puts every pair equally far apart. These 90 made-up journeys have a length and a means of transport, and $K = 2$.
+    """)
+
+
+@app.cell
+def codes_figure(page):
+    codes_coding = page.menu(
+        "codes_coding",
+        "Coding",
+        {
+            "bus 1, bike 2, car 3": "bus-bike-car",
+            "bike 1, bus 2, car 3": "bike-bus-car",
+            "bike 1, car 2, bus 3": "bike-car-bus",
+            "One-hot": "onehot",
+        },
+        "bus-bike-car",
+    )
+    codes_seed = page.slider("codes_seed", "Sample (seed)", range(20), 0)
+    codes = page.figure(
+        "codes",
+        [
+            Panel(
+                clusters.members(size=44),
+                x=Axis("Journey (hours)", (0, 1)),
+                y=Axis("Transport", labels=kmeans.TRANSPORT, room=64),
+                title="The same journeys, under this coding",
+                aspect=2.4,
+                heights=(140, 160),
+            ),
+            Panel(
+                viz.boxes("distances", {"": viz.FAINT}),
+                x=Axis("Distance between their codes", (0, 2.1)),
+                y=Axis(labels=list(kmeans.category_distances(np.eye(3))), room=84),
+                title="What the coding claims",
+                aspect=1.6,
+                heights=(140, 160),
+            ),
+        ],
+        controls=[codes_coding, codes_seed],
+        description="Journeys by bike, bus and car in two clusters, beside the distances that the coding puts between the three.",
+        source=[kmeans.category_codes],
+        sklearn="""
+            import numpy as np
+            from sklearn.cluster import KMeans
+            from sklearn.preprocessing import OneHotEncoder
+
+            columns = OneHotEncoder(sparse_output=False).fit_transform(transport[:, None])
+            KMeans(2, n_init=10).fit_predict(np.column_stack([hours, columns]))
+        """,
+    )
+    codes
+    return codes, codes_coding, codes_seed
+
+
+@app.cell
+def codes_draw(codes, codes_coding, codes_seed):
+    @codes.live
+    def _():
+        hours, transport = kmeans.commuters(codes_seed.value)
+        coded = kmeans.category_codes(codes_coding.value)
+        X = np.column_stack([hours, coded[transport]])
+        labels = KMeans(2, n_init=10, random_state=0).fit_predict(X)
+
+        distances = kmeans.category_distances(coded)
+        claim = (
+            "Every pair is equally far apart, so the journeys' lengths decide."
+            if codes_coding.value == "onehot"
+            else f"This coding puts {max(distances, key=distances.get)} twice as far apart as the other pairs, for no reason but the order of a list."
+        )
+        scattered = np.column_stack([hours, transport + np.linspace(-0.25, 0.25, len(hours))])
+        return Frame(
+            f"{claim} k-means groups **{kmeans.grouped_together(labels, transport)}** together.",
+            **clusters.labelled(scattered, labels),
+            distances=viz.bars(
+                list(distances.values()), tip=[f"{value:.3f}" for value in distances.values()]
+            ),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def takeaways_text():
+    mo.md(r"""
+    ## What to remember
+
+    - Assign, move, repeat. The SSE never rises, but it can stop in a local minimum.
+    - Start with k-means++, restart several times, and keep the lowest SSE.
+    - You choose $K$. The elbow and the silhouette are hints, and neither proves that groups exist.
+    - k-means looks for round groups of similar spread. Standardise features whose units differ, and look at the result.
+
+    ## Check yourself
+    """)
+
+
+@app.cell(hide_code=True)
+def questions():
+    mo.vstack(
+        [
+            number_question(
+                "On a line, the points are 1, 2, 6, 11 and 13, and the centres are at 3 and 10. After one assign and one move, where is the centre that began at 10?",
+                KMeans(2, init=[[3], [10]], max_iter=1)
+                .fit([[1], [2], [6], [11], [13]])
+                .cluster_centers_[1, 0],
+                "The border is at 6.5, so it wins 11 and 13 and moves to their mean, **12**. The other centre is already at the mean of 1, 2 and 6.",
+            ),
+            number_question(
+                "What is the SSE after that move?",
+                kmeans.sse(np.array([[1], [2], [6], [11], [13]]), np.array([0, 0, 0, 1, 1])),
+                "Around 3 it is $4 + 1 + 9$, and around 12 it is $1 + 1$. That makes **16**, down from 24.",
+            ),
+            number_question(
+                "A point is on average 2 from the rest of its cluster, and 5 and 8 from the two other clusters. What is its silhouette?",
+                silhouette(np.array([2.0]), np.array([5.0]))[0],
+                "Only the nearest other cluster counts, so $s = (5 - 2)/5 = 0.6$.",
+            ),
+            choice_question(
+                "You cluster customers by age in years and income in pounds, just as they are. What will the clusters be?",
+                {
+                    "Bands of age.": "Ages differ by tens, and incomes by thousands. Age hardly adds to the distance.",
+                    "Bands of income.": "A gap of £1,000 counts as much as a gap of 1,000 years. Standardise first.",
+                    "A fair mixture of the two.": "Only if the two have a similar spread as plain numbers.",
+                },
+                "Bands of income.",
+            ),
+            derivation(
+                r"**Derive** the move step: show that the mean $\bar x$ of a cluster's $n_k$ points is the centre $\mu$ with the least SSE.",
+                r"""
+                Write $x_i - \mu$ as $(x_i - \bar x) + (\bar x - \mu)$, square it, and sum over the cluster. The cross term
+                vanishes, because the $x_i - \bar x$ add up to zero:
+
+                $$
+                \begin{aligned}
+                \sum_i \lVert x_i - \mu \rVert^2 = {} & \sum_i \lVert x_i - \bar x \rVert^2 \\
+                & + n_k \lVert \bar x - \mu \rVert^2
+                \end{aligned}
+                $$
+
+                Only the last term depends on $\mu$, and it is zero at $\mu = \bar x$. It also says what a move
+                saves: the cluster's size times the squared length of the move. In the first question, $2 \times 2^2 = 8$.
+                """,
+            ),
+            mo.md("## Common misconceptions"),
+        ],
+        gap=1,
+    )
+
+
+@app.cell(hide_code=True)
+def misconceptions(choose, fails, starts):
+    mo.vstack(
+        [
+            misconception(
+                "Once it has converged, k-means has found the best clusters.",
+                "It has found clusters that neither half-step can improve. Every one of these runs converged.",
+                starts,
+            ),
+            misconception(
+                "The clustering with the lower SSE is the truer one.",
+                "More centres lower the SSE whatever the truth. Even at the right $K$, cutting across two moons beats following them.",
+                fails,
+            ),
+            misconception(
+                "k-means found clusters, so the data has groups.",
+                "It cuts anything into $K$ tidy pieces, even a scatter with no groups in it. The silhouette still has a highest point.",
+                choose,
+                choose_shape="even",
+                choose_K=4,
+            ),
+        ],
+        gap=1,
+    )
+
+
+@app.cell(hide_code=True)
+def papers_text():
+    mo.md(r"""
+    ## Where this comes from
+
+    - Stuart Lloyd, *Least Squares Quantization in PCM* (written in 1957, published in 1982).
+    - James MacQueen, *Some Methods for Classification and Analysis of Multivariate Observations* (1967), for the name.
+    - David Arthur and Sergei Vassilvitskii, *k-means++: The Advantages of Careful Seeding* (2007).
+    - Peter Rousseeuw, *Silhouettes: A Graphical Aid to the Interpretation and Validation of Cluster Analysis* (1987).
+    """)
+
+
+@app.cell
+def footer(page):
+    page.footer()
+
+
+if __name__ == "__main__":
+    app.run()
