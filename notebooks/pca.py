@@ -1,0 +1,921 @@
+import marimo
+
+__generated_with = "0.26.1"
+app = marimo.App(width="medium", app_title="Principal components")
+
+with app.setup:
+    import marimo as mo
+    import numpy as np
+
+    from mllib import PCA, viz
+    from mllib.lesson import (
+        Page,
+        Presets,
+        choice_question,
+        derivation,
+        misconception,
+        number_question,
+        steps,
+    )
+    from mllib.studies import pca as study
+    from mllib.unsupervised.pca import fix_signs, principal_axes
+    from mllib.viz import Axis, Frame, Panel
+    from mllib.viz.directions import (
+        arrow,
+        between,
+        line_along,
+        number_grid,
+        pair,
+        reaching,
+        room_for,
+        signed,
+        square,
+        swivel,
+        xy,
+    )
+
+    FEATURES = ["Bill length", "Bill depth", "Flipper length", "Body mass"]
+    MEASURED = ["Bill length (mm)", "Bill depth (mm)", "Flipper length (mm)", "Body mass (g)"]
+    COMPONENTS = {"first": 0, "second": 1}
+    JUMPS = {"First component": "first", "Second": "second"}
+
+
+@app.cell
+def heading():
+    page = Page(
+        "pca", "You may keep only one number for each point. Which direction should you measure?"
+    )
+    page
+    return (page,)
+
+
+@app.function
+def angle_name(angle):
+    return f"{angle} component" if angle in COMPONENTS else f"{angle}°"
+
+
+@app.cell
+def opening_figure(page):
+    angle = page.slider(
+        "angle", "Direction, θ", [*range(181), *COMPONENTS], 75, show=angle_name, fps=20
+    )
+    tilt = page.slider("tilt", "Tilt of the cloud", range(0, 181, 5), 30, show="{}°")
+    width = page.slider("width", "Width of the cloud", steps(0.1, 2, 0.1), 0.7)
+    n = page.slider("n", "Points, n", [10, 20, 50, 100, 200, 400], 100)
+    seed = page.slider("seed", "Sample (seed)", range(20), 0)
+    _jump = Presets("Jump to", {label: {"angle": to} for label, to in JUMPS.items()})
+    opening = page.figure(
+        "opening",
+        [
+            square(
+                viz.segments("drops", {"Dropped distance": viz.ORANGE}, strokeWidth=1, opacity=0.6),
+                viz.segments("line", {"Direction": viz.BLUE}),
+                viz.dots("points", {"Point": viz.GREY}, size=30),
+                viz.dots("shadows", {"Projection": viz.BLUE}, size=30),
+                viz.dots("handle", {"": viz.BLUE}, shape="ring", size=260),
+                title="Drag the line round",
+                heights=(220, 335),
+                gestures=[swivel("angle", 180)],
+            ),
+            Panel(
+                viz.lines(
+                    "curves",
+                    {"Variance kept": viz.BLUE, "Error": viz.ORANGE, "Their sum": viz.INK},
+                    pin=True,
+                ),
+                viz.rule("now", "x", "This direction"),
+                viz.dots("kept", {"": viz.BLUE}, size=110, clip=False),
+                viz.dots("lost", {"": viz.ORANGE}, size=110, clip=False),
+                x=Axis("Direction, θ (degrees)", (0, 180), ticks=[0, 45, 90, 135, 180]),
+                y=Axis("Share of the total variance", (0, 1.05), format=".0%"),
+                title="What one gains, the other loses",
+                aspect=1.2,
+                heights=(190, 335),
+                gestures=[viz.Drag({"angle": "px"})],
+            ),
+        ],
+        controls=[angle, _jump, tilt, width],
+        more=[n, seed],
+        description="A cloud of points projected onto a line that can be turned, beside the variance kept and the error at every angle.",
+        source=[study.project, study.kept_and_lost],
+        sklearn="""
+            from sklearn.decomposition import PCA
+
+            pca = PCA(1).fit(X)
+            pca.components_[0], pca.explained_variance_[0]
+        """,
+    )
+    opening
+    return angle, n, opening, seed, tilt, width
+
+
+@app.cell
+def opening_draw(angle, n, opening, seed, tilt, width):
+    @opening.live
+    def _():
+        cloud = n.value, width.value, tilt.value, seed.value
+        X = study.cloud(*cloud)
+        pca = PCA().fit(X)
+
+        axes = {name: study.angle_of(pca.components_[k]) for name, k in COMPONENTS.items()}
+        theta = axes.get(angle.value, angle.value)
+        v, total = study.direction(theta), pca.explained_variance_.sum()
+        (_, shadows), (kept, lost) = study.project(X, v), study.kept_and_lost(X, v)
+        angles, shares = study.every_angle(*cloud)
+        verdict = {
+            "first": "This is the first component: no direction keeps more.",
+            "second": "This is the second component, at right angles to the first: no direction keeps less.",
+        }.get(angle.value, f"The best direction keeps {pca.explained_variance_ratio_[0]:.1%}.")
+        return Frame(
+            f"At {round(theta, 1):g}° the projections have variance **{kept:.3f}** ({kept / total:.1%}) and the error is **{lost:.3f}**. Unrounded, they add up to the total, **{total:.3f}**. {verdict}",
+            points=xy(X),
+            shadows=xy(shadows),
+            drops=between(X, shadows),
+            line=line_along(v),
+            handle=xy(np.outer([0.9, -0.9], room_for(X) * v)),
+            **reaching(room_for(X)),
+            curves=viz.curves(
+                angles,
+                {
+                    "Their sum": shares.sum(axis=0) / total,
+                    "Error": shares[1] / total,
+                    "Variance kept": shares[0] / total,
+                },
+            ),
+            now={"x": theta},
+            kept={"x": theta, "y": kept / total},
+            lost={"x": theta, "y": lost / total},
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def idea_text():
+    mo.md(r"""
+    When features move together, some of the numbers in a row are nearly redundant. **Principal component
+    analysis**, PCA, replaces $d$ features by $k$ new ones and loses as little as it can. It needs no labels.
+    First **centre** the data by subtracting its mean. Then pick a direction $v$, a vector of length 1.
+
+    - **Hypothesis.** Each point is summed up by its **score** $t = x \cdot v$, and rebuilt as its **projection** $\hat x = t\,v$.
+    - **Loss.** The **reconstruction error**: the squares of the dropped distances $\lVert x - \hat x \rVert$, added up and divided by $n - 1$.
+    - **Optimiser.** No descent is needed. The best $v$, the **first component**, is an eigenvector.
+
+    Each point, its projection and the mean make a right-angled triangle, so $\lVert x \rVert^2 = t^2 + \lVert x - \hat x \rVert^2$.
+    Add that up over the $n$ points, and at every angle
+
+    $$
+    \text{error} = \text{total variance} - \text{variance kept}
+    $$
+
+    To lose the least is to keep the most. Note that the dropped distances meet the line at a right angle.
+    In regression they are vertical, and the best line is a different one.
+
+    ## Finding the direction without searching
+
+    The **covariance matrix** $\Sigma$ holds each feature's variance on its diagonal, and elsewhere how much each pair
+    moves together. With the centred points as the rows of $X$, it is $\Sigma = X^\top X / (n-1)$, and the variance along $v$ is $v^\top \Sigma v$.
+
+    Multiplying by $\Sigma$ turns most directions towards the cloud's long axis. A direction that it only stretches
+    is an **eigenvector**, and the stretch $\lambda$ is its **eigenvalue**:
+
+    $$
+    \Sigma v = \lambda v
+    $$
+
+    These are the components, and each $\lambda$ is the variance along its own. Drag $v$ until the two arrows line up.
+    We divide by $n - 1$, as scikit-learn does. Some books divide by $n$, which shrinks every $\lambda$ and turns no direction.
+    """)
+
+
+@app.cell
+def eigen_figure(page):
+    eigen_angle = page.slider(
+        "eigen_angle", "Direction of v", [*range(361), *COMPONENTS], 75, show=angle_name, fps=20
+    )
+    eigen_width = page.slider("eigen_width", "Width of the cloud", steps(0.4, 2, 0.1), 0.9)
+    eigen_divisor = page.menu("eigen_divisor", "Divide by", {"n − 1 = 99": 99, "n = 100": 100}, 99)
+    eigen_tilt = page.slider("eigen_tilt", "Tilt of the cloud", range(0, 181, 5), 30, show="{}°")
+    eigen_seed = page.slider("eigen_seed", "Sample (seed)", range(20), 0)
+    _jump = Presets("Jump to", {label: {"eigen_angle": to} for label, to in JUMPS.items()})
+    _axes = viz.segments(
+        "components", {"First component": viz.GREEN, "Second": viz.PURPLE}, dashed=True
+    )
+    _shared = {"heights": (200, 260), "gestures": [swivel("eigen_angle", 360)]}
+    eigen = page.figure(
+        "eigen",
+        [
+            square(
+                _axes,
+                viz.dots("points", {"Point": viz.GREY}, size=30),
+                viz.segments("line", {"Line along v": viz.BLUE}),
+                title="The cloud",
+                **_shared,
+            ),
+            square(
+                _axes,
+                viz.lines("ovals", {"Every v, and every Σv": viz.FAINT}, strokeWidth=1.2),
+                viz.segments("arrows", {"v": viz.BLUE, "Σv": viz.ORANGE}, strokeCap="round"),
+                name="stretch",
+                title="What Σ does to v",
+                **_shared,
+            ),
+            viz.Listing("numbers", "The numbers", height=215, aspect=0.9),
+        ],
+        controls=[eigen_angle, _jump, eigen_width, eigen_divisor],
+        more=[eigen_tilt, eigen_seed],
+        description="A cloud with its two components, and a direction v beside the covariance matrix times v. The two line up on a component.",
+        source=[study.covariance, principal_axes],
+        sklearn="""
+            from sklearn.decomposition import PCA
+
+            pca = PCA().fit(X)
+            pca.get_covariance(), pca.explained_variance_, pca.components_  # Σ, each λ, each v
+        """,
+    )
+    eigen
+    return (
+        eigen,
+        eigen_angle,
+        eigen_divisor,
+        eigen_seed,
+        eigen_tilt,
+        eigen_width,
+    )
+
+
+@app.cell
+def eigen_draw(
+    eigen,
+    eigen_angle,
+    eigen_divisor,
+    eigen_seed,
+    eigen_tilt,
+    eigen_width,
+):
+    @eigen.live
+    def _():
+        X = study.cloud(100, eigen_width.value, eigen_tilt.value, eigen_seed.value)
+        Sigma = study.covariance(X, eigen_divisor.value)
+        variances, components = principal_axes(Sigma)
+
+        components, k = fix_signs(components), COMPONENTS.get(eigen_angle.value)
+        v = study.direction(eigen_angle.value) if k is None else components[k]
+        circle, reach = study.direction(np.arange(0, 361, 5)), np.ceil(variances[0] + 0.1)
+        return Frame(
+            f"Σ turns this v by **{study.turn(v, Sigma):.1f}°**; an eigenvector would not turn at all. The variance along v is **{v @ Sigma @ v:.2f}**, and no direction can leave the range from λ₂ = {variances[1]:.2f} to λ₁ = {variances[0]:.2f}."
+            if k is None
+            else f"Σ does not turn this v, but only multiplies it by **{variances[k]:.2f}**. So it is an eigenvector, and {variances[k]:.2f} is the variance along it. The two eigenvalues add up to {variances.sum():.2f}, as does Σ's diagonal.",
+            points=xy(X),
+            line=line_along(v),
+            components=viz.stack(
+                line_along(components[0], series="First component"),
+                line_along(components[1], series="Second"),
+            ),
+            ovals=viz.stack(xy(circle, group=0), xy(circle @ Sigma, group=1)),
+            arrows=viz.stack(
+                arrow(Sigma @ v, 0.4, series="Σv", size=2.5), arrow(v, 0.4, series="v", size=3.5)
+            ),
+            **reaching(room_for(X)),
+            **reaching(reach, "stretch"),
+            numbers={
+                "": ["Σ, first row", "Σ, second row", "λ₁, λ₂", "v₁", "v₂", "v", "Σv"],
+                "Value": [pair(row) for row in (*Sigma, variances, *components, v, Sigma @ v)],
+                "lit": np.arange(7) >= 5,
+            },
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def shapes_text():
+    mo.md(r"""
+    ## There and back again
+
+    Stand the first $k$ components side by side as the columns of $V$, which is $d \times k$. One product
+    compresses the $n \times d$ table $X$ to the $n \times k$ scores $T$. Another rebuilds it, with the mean $\bar x$ put back:
+
+    $$
+    \begin{aligned}
+    T &= (X - \bar x)\,V \\
+    \hat X &= T\,V^\top + \bar x
+    \end{aligned}
+    $$
+
+    A line has two ends, so $-v$ is as good a component as $v$. Swap them: every score changes sign, and the
+    two minus signs cancel in $\hat X$. Two libraries can disagree about the sign, and both be right.
+    """)
+
+
+@app.cell
+def shapes_figure(page):
+    shapes_k = page.menu("shapes_k", "Components kept, k", {"1": 1, "2": 2}, 1)
+    shapes_flip = page.switch("shapes_flip", "Use −v in place of v")
+    shapes_edits = page.points("shapes_edits")
+    shapes = page.figure(
+        "shapes",
+        [
+            Panel(
+                viz.segments("line", {"": viz.FAINT}),
+                viz.segments("drops", {"Dropped distance": viz.ORANGE}),
+                viz.segments("v", {"v, from the mean": viz.GREEN}, strokeCap="round"),
+                viz.dots("points", {"Point": viz.GREY}, size=110),
+                viz.dots("rebuilt", {"Rebuilt": viz.BLUE}, size=45),
+                viz.labels("names", dx=-13, dy=2),
+                x=Axis("x₁", (0, 8)),
+                y=Axis("x₂", (0, 8), room=42),
+                title="Drag a point",
+                aspect=1,
+                exact=True,
+                heights=(200, 210),
+                gestures=[viz.Edit("shapes_edits")],
+            ),
+            viz.Listing("rows", "Row by row", height=200, aspect=1.3),
+            viz.Listing("sizes", "Shapes", height=200, aspect=0.7),
+        ],
+        controls=[shapes_k, shapes_flip, shapes_edits],
+        description="Six movable points and their reconstructions, with the tables X, T and X hat and the shape of each.",
+        source=[study.there_and_back, fix_signs],
+        sklearn="""
+            from sklearn.decomposition import PCA
+
+            pca = PCA(1).fit(X)
+            V = pca.components_.T  # libraries keep the components in rows
+            T = pca.transform(X)
+            X_hat = pca.inverse_transform(T)
+        """,
+    )
+    shapes
+    return shapes, shapes_edits, shapes_flip, shapes_k
+
+
+@app.cell
+def shapes_draw(shapes, shapes_edits, shapes_flip, shapes_k):
+    @shapes.live
+    def _():
+        X = shapes_edits.value.move([(1, 2), (2, 4), (3, 2), (5, 6), (6, 4), (7, 6)])[:6]
+        pca = PCA(k := shapes_k.value).fit(X)
+        V = pca.components_.T * (-1 if shapes_flip.value else 1)
+        T, X_hat = study.there_and_back(X, pca.mean_, V)
+
+        tables = {"X": X, "V" if k > 1 else "V = v": V, "T": T, "X̂": X_hat}
+        outcome = (
+            "With k = d, PCA only changes the axes, and nothing is lost."
+            if k > 1
+            else f"The error is {((X - X_hat) ** 2).sum() / 5:.2f} with either sign."
+        )
+        return Frame(
+            f"The mean is {pair(pca.mean_)} and v is **{pair(V[:, 0])}**. Point A scores **{signed(T[0, 0])}** along it, and comes back as **{pair(X_hat[0])}**. {outcome}",
+            points=xy(X),
+            names=xy(X, text=list("ABCDEF")),
+            rebuilt=xy(X_hat),
+            drops=between(X, X_hat),
+            line=viz.stack(*(line_along(v, pca.mean_) for v in V.T)),
+            v=viz.stack(*(arrow(v, 0.3, pca.mean_, size=3) for v in V.T)),
+            rows={
+                "Point": list("ABCDEF"),
+                "X": [pair(x) for x in X],
+                "T": [pair(t) if k > 1 else signed(t[0]) for t in T],
+                "X̂": [pair(x) for x in X_hat],
+                "lit": np.arange(6) == 0,
+            },
+            sizes={
+                "Table": list(tables),
+                "Shape": ["n × d", "d × k", "n × k", "n × d"],
+                "Here": [f"{len(table)} × {table.shape[1]}" for table in tables.values()],
+            },
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def penguins_text():
+    mo.md(r"""
+    ## Four measurements of a penguin
+
+    With four features we cannot see the cloud, but we can plot its first two scores. The **scree plot** shows each
+    component's share of the variance. The entries of a component are its **loadings**: how much of each feature it takes.
+
+    PCA always centres, or its first direction would just point at the mean. Whether to **scale** as well, dividing each
+    feature by its standard deviation, is your choice. Variance depends on units, so scale when the units differ.
+    Try all three preparations. PCA never sees the species.
+    """)
+
+
+@app.cell
+def penguins_figure(page):
+    prepare = page.menu("prepare", "Preparation", study.PREPARATIONS, "scaled")
+    upright = page.slider("upright", "Vertical component", [2, 3, 4], 2)
+    _components = Axis("Component", labels=list("1234"))
+    penguins = page.figure(
+        "penguins",
+        [
+            Panel(
+                viz.points(size=26),
+                x=Axis("Score on component 1", name="t1"),
+                y=Axis("Score on component 2", name="t2"),
+                title="342 penguins",
+                aspect=1.3,
+                heights=(190, 240),
+            ),
+            Panel(
+                viz.boxes("scree", {"Its share": viz.FAINT}),
+                viz.lines("running", {"Running total": viz.INK}, dots=True),
+                x=_components,
+                y=Axis("Share of the variance", (0, 1.04), format=".0%"),
+                title="Scree plot",
+                aspect=0.8,
+                heights=(190, 240),
+            ),
+            Panel(
+                viz.boxes("loadings", {"Positive": viz.GOLD, "Negative": viz.PURPLE}),
+                viz.labels("values"),
+                x=_components,
+                y=Axis(labels=FEATURES, room=92),
+                title="Loadings",
+                aspect=1,
+                heights=(190, 240),
+            ),
+        ],
+        controls=[prepare, upright],
+        description="Penguins on two principal components, each component's share of the variance, and its loadings.",
+        source=[study.units, principal_axes],
+        sklearn="""
+            from sklearn.decomposition import PCA
+            from sklearn.preprocessing import StandardScaler
+
+            pca = PCA().fit(StandardScaler().fit_transform(X))
+            pca.explained_variance_ratio_, pca.components_
+        """,
+    )
+    penguins
+    return penguins, prepare, upright
+
+
+@app.cell
+def penguins_draw(penguins, prepare, upright):
+    @penguins.live
+    def _():
+        X, species = data = study.penguins()
+        pca = PCA()
+        T = pca.fit_transform(X / study.units(prepare.value))
+
+        shares, first, k = pca.explained_variance_ratio_, pca.components_[0], upright.value - 1
+        leader, reach = np.abs(first).argmax(), 1.1 * np.abs(T).max(axis=0)
+        cells, values = number_grid(pca.components_.T)
+        reading = (
+            f"The first is little more than **{FEATURES[leader].lower()}** (loading {first[leader]:.2f}), the feature that varies most in these units."
+            if first[leader] > 0.9
+            else f"The first draws on all four features, with loadings from {np.abs(first).min():.2f} to {first[leader]:.2f} in size."
+        )
+        return Frame(
+            f"The first component keeps **{shares[0]:.2%}** of the variance, and component {k + 1} keeps {shares[k]:.2%}. {reading}",
+            points=xy(T[:, [0, k]], label=species),
+            classes=viz.class_key(data.class_names),
+            t1=Axis("Score on component 1", (-reach[0], reach[0])),
+            t2=Axis(f"Score on component {k + 1}", (-reach[1], reach[1])),
+            scree=viz.bars(shares, upright=True, tip=[f"{share:.4%}" for share in shares]),
+            running={"x": range(4), "y": shares.cumsum()},
+            loadings=cells,
+            values=values,
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def rebuild_text():
+    mo.md(r"""
+    ### Rebuilding the penguins
+
+    Keep $k$ scores for each bird, and rebuild all four measurements from them. With $k = 0$ every penguin is the
+    average penguin. With $k = 1$ they lie on a line, and with $k = 4$ they are back exactly. The birds were measured by Kristen
+    Gorman and the Palmer Station Long Term Ecological Research programme.
+    """)
+
+
+@app.cell
+def rebuild_figure(page):
+    rebuild_k = page.slider("rebuild_k", "Components kept, k", range(5), 1, fps=1)
+    rebuild_prepare = page.menu("rebuild_prepare", "Preparation", study.PREPARATIONS, "scaled")
+    _features = {name: j for j, name in enumerate(FEATURES)}
+    rebuild_x = page.menu("rebuild_x", "Across", _features, 0)
+    rebuild_y = page.menu("rebuild_y", "Up", _features, 1)
+    rebuild = page.figure(
+        "rebuild",
+        [
+            Panel(
+                viz.dots("measured", {"As measured": viz.FAINT}, size=22),
+                viz.points(size=26),
+                x=Axis(name="across"),
+                y=Axis(name="up", room=60),
+                title="Rebuilt, in colour",
+                heights=(190, 260),
+            ),
+            Panel(
+                viz.boxes("shares", {"": viz.PURPLE}),
+                x=Axis("Share of its variance that is rebuilt", (0, 1), format=".0%"),
+                y=Axis(labels=FEATURES, room=92),
+                title="Feature by feature",
+                aspect=1.1,
+                heights=(150, 260),
+            ),
+        ],
+        controls=[rebuild_k, rebuild_prepare, rebuild_x, rebuild_y],
+        description="Two measurements of each penguin as rebuilt from k components, and how much of each feature comes back.",
+        source=[study.there_and_back, study.share_rebuilt],
+        sklearn="""
+            from sklearn.decomposition import PCA
+            from sklearn.pipeline import make_pipeline
+            from sklearn.preprocessing import StandardScaler
+
+            model = make_pipeline(StandardScaler(), PCA(1))
+            X_hat = model.inverse_transform(model.fit_transform(X))
+        """,
+    )
+    rebuild
+    return rebuild, rebuild_k, rebuild_prepare, rebuild_x, rebuild_y
+
+
+@app.cell
+def rebuild_draw(rebuild, rebuild_k, rebuild_prepare, rebuild_x, rebuild_y):
+    @rebuild.live
+    def _():
+        X, species = data = study.penguins()
+        k, units = rebuild_k.value, study.units(rebuild_prepare.value)
+        pca = PCA().fit(X / units)
+        X_hat = study.there_and_back(X / units, pca.mean_, pca.components_[:k].T)[1] * units
+
+        shares, (i, j) = study.share_rebuilt(X, X_hat), (rebuild_x.value, rebuild_y.value)
+        worst = shares.argmin()
+        detail = {0: "Only the mean is left.", 4: "Nothing is lost, and nothing is saved."}.get(
+            k,
+            f"The feature that suffers most is {FEATURES[worst].lower()}: **{shares[worst]:.1%}** of its variance comes back.",
+        )
+        return Frame(
+            f"Keeping {k} of the 4 components keeps **{pca.explained_variance_ratio_[:k].sum():.2%}** of the prepared data's variance. {detail}",
+            measured=xy(X[:, [i, j]]),
+            points=xy(X_hat[:, [i, j]], label=species),
+            classes=viz.class_key(data.class_names),
+            across=Axis(MEASURED[i], study.PENGUIN_BOUNDS[i]),
+            up=Axis(MEASURED[j], study.PENGUIN_BOUNDS[j]),
+            shares=viz.bars(shares, tip=[f"{share:z.2%}" for share in shares]),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def signal_text():
+    mo.md(r"""
+    ## Variance is not usefulness
+
+    PCA keeps what is large, and has no idea what you want to predict. In this thin cloud the classes can differ
+    across its width, the very direction that PCA drops first. We train logistic regression on the scores of 300 points,
+    and test it on 1,000 new ones. A coin would get 50%.
+    """)
+
+
+@app.cell
+def signal_figure(page):
+    signal_width = page.slider("signal_width", "Width of the cloud", steps(0.1, 1.5, 0.05), 0.2)
+    signal_classes = page.menu(
+        "signal_classes",
+        "The classes differ",
+        {"across the cloud": "across", "along the cloud": "along"},
+        "across",
+    )
+    signal_seed = page.slider("signal_seed", "Sample (seed)", range(20), 0)
+    signal = page.figure(
+        "signal",
+        [
+            square(
+                viz.segments("line", {"First component": viz.INK}, dashed=True, strokeWidth=1),
+                viz.points(size=20),
+                title="The data",
+                heights=(200, 270),
+            ),
+            Panel(
+                viz.lines(
+                    "counts", {"class 0": viz.BLUE, "class 1": viz.ORANGE}, interpolate="step"
+                ),
+                x=Axis("Score on the first component", (-7, 7)),
+                y=Axis("Points", (0, 55), room=44),
+                title="All that the first component sees",
+                aspect=0.9,
+                heights=(170, 270),
+            ),
+            Panel(
+                viz.boxes("bars", {"Variance kept": viz.FAINT, "Test accuracy": viz.PURPLE}),
+                viz.labels("values", dy=-8, fontSize=11),
+                x=Axis("Components kept", labels=["First", "Second", "Both"]),
+                y=Axis("Share", (0, 1.08), format=".0%"),
+                title="Kept, and useful",
+                aspect=1,
+                heights=(200, 270),
+            ),
+        ],
+        controls=[signal_width, signal_classes, signal_seed],
+        description="A thin cloud of two classes, their scores on the first component, and the variance and accuracy that each choice of components keeps.",
+        source=[study.signal],
+        sklearn="""
+            from sklearn.decomposition import PCA
+            from sklearn.linear_model import LogisticRegression
+            from sklearn.pipeline import make_pipeline
+
+            model = make_pipeline(PCA(1, whiten=True), LogisticRegression()).fit(X, y)
+            model.score(X_test, y_test)
+        """,
+    )
+    signal
+    return signal, signal_classes, signal_seed, signal_width
+
+
+@app.cell
+def signal_draw(signal, signal_classes, signal_seed, signal_width):
+    @signal.live
+    def _():
+        found = study.signal(signal_width.value, signal_classes.value, signal_seed.value)
+        edges = np.linspace(-7.2, 7.2, 25)
+        counts = {
+            f"class {k}": np.histogram(found.scores[found.y == k, 0], edges)[0] for k in (0, 1)
+        }
+        heights = np.r_[found.variance, found.accuracy]
+        middles = np.r_[np.arange(3) - 0.22, np.arange(3) + 0.22]
+        return Frame(
+            f"The first component keeps **{found.variance[0]:.1%}** of the variance, and a classifier that uses it is right **{found.accuracy[0]:.1%}** of the time. The second keeps {found.variance[1]:.1%}, and gives **{found.accuracy[1]:.1%}**.",
+            points=xy(found.X, label=found.y),
+            classes=viz.class_key(["class 0", "class 1"]),
+            line=line_along(found.components[0], found.X.mean(axis=0)),
+            **reaching(room_for(found.X)),
+            counts=viz.curves(edges[:-1] + 0.3, counts),
+            bars={
+                "x": middles - 0.2,
+                "x2": middles + 0.2,
+                "y": 0,
+                "y2": heights,
+                "series": np.repeat(["Variance kept", "Test accuracy"], 3),
+            },
+            values={"x": middles, "y": heights, "text": [f"{100 * h:.1f}" for h in heights]},
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def batch_text():
+    mo.md(r"""
+    ## Going further
+
+    ### Fit on the training rows, and reuse the fit
+
+    The mean, the scale and the components are all learned, just as a model's weights are. Learn them from the
+    training rows, and apply **those same numbers** to every later row. One way to get this wrong is to fit
+    them afresh on new data. Here a classifier has learned the species from two scores, and a new batch of penguins arrives.
+    """)
+
+
+@app.cell
+def batch_figure(page):
+    batch_only = page.menu(
+        "batch_only",
+        "The new batch",
+        {"All three species": None, "Adelie only": 0, "Chinstrap only": 1, "Gentoo only": 2},
+        2,
+    )
+    batch_seed = page.slider("batch_seed", "Split (seed)", range(20), 0)
+    _surface = viz.image("surface", viz.Key("Predicted", viz.GREY, "area"))
+    batch = page.figure(
+        "batch",
+        [
+            square(_surface, viz.points("reused"), title="Right: the training fit"),
+            square(_surface, viz.points("refitted"), title="Wrong: a fresh fit"),
+        ],
+        controls=[batch_only, batch_seed],
+        description="New penguins over a classifier's regions, placed by the training rows' transformation and by one fitted to the batch.",
+        source=[study.new_batch],
+        sklearn="""
+            from sklearn.decomposition import PCA
+            from sklearn.linear_model import LogisticRegression
+            from sklearn.pipeline import make_pipeline
+            from sklearn.preprocessing import StandardScaler
+
+            # A pipeline fits every step on the training rows, also inside cross-validation.
+            model = make_pipeline(StandardScaler(), PCA(2), LogisticRegression()).fit(X, y)
+            model.predict(X_new)
+        """,
+    )
+    batch
+    return batch, batch_only, batch_seed
+
+
+@app.cell
+def batch_draw(batch, batch_only, batch_seed):
+    @batch.live
+    def _():
+        new, bounds = study.new_batch(batch_only.value, batch_seed.value), [(-5, 5)] * 2
+        right, wrong = (new.classifier.score(T, new.species) for T in (new.reused, new.refitted))
+        reason = (
+            "A batch much like the training rows can hide the mistake."
+            if right - wrong < 0.05
+            else "The fresh fit moves the batch's own mean to the origin, and gives the scores another meaning."
+        )
+        regions = viz.on_grid(new.classifier.predict_proba, bounds, 80)
+        return Frame(
+            f"With the training fit, **{right:.0%}** of these {len(new.species)} penguins are named correctly. With a fresh fit, **{wrong:.0%}** are. {reason}",
+            surface=viz.picture(viz.class_pixels(regions, 0.3), bounds),
+            **reaching(5, titles=("First score", "Second score")),
+            reused=xy(new.reused, label=new.species),
+            refitted=xy(new.refitted, label=new.species),
+            classes=viz.class_key(study.penguins().class_names),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def leak_text():
+    mo.md(r"""
+    ### Do not let the test rows help
+
+    The other mistake is to fit on all the rows, and split afterwards. The components then lean towards the test rows'
+    own noise, and the test is no longer a test: that is **leakage**. It is worst with few rows and many features.
+    These made-up features mix three hidden causes with noise.
+    """)
+
+
+@app.cell
+def leak_figure(page):
+    leak_k = page.slider("leak_k", "Components kept, k", range(1, 16), 8)
+    leak_n = page.slider("leak_n", "Training rows, and test rows", [20, 30, 50, 100, 200, 500], 30)
+    leak_d = page.slider("leak_d", "Features, d", [20, 30, 50, 75, 100], 50)
+    leak_seed = page.slider("leak_seed", "Sample (seed)", range(20), 0)
+    leak = page.figure(
+        "leak",
+        Panel(
+            viz.lines(
+                "shares",
+                {
+                    "Fit on all rows: test rows": viz.ORANGE,
+                    "The same fit: 1,000 new rows": viz.GREEN,
+                    "Fit on training rows: test rows": viz.BLUE,
+                },
+                dots=True,
+            ),
+            viz.rule("now", "x", "This k"),
+            x=Axis("Components kept, k", (0.7, 15.3), format="d"),
+            y=Axis("Share of the variance kept", (0, 1), format=".0%"),
+            title="What the test claims, and what new rows get",
+            aspect=3,
+            heights=(200, 230),
+            gestures=[viz.Drag({"leak_k": "px"})],
+        ),
+        controls=[leak_k, leak_n, leak_d, leak_seed],
+        description="The share of variance kept in test rows and in new rows, when the test rows did and did not help to fit the components.",
+        source=[study.leak, study.share_kept],
+        sklearn="""
+            from sklearn.decomposition import PCA
+            from sklearn.model_selection import train_test_split
+
+            X_train, X_test = train_test_split(X, test_size=0.5)  # split first
+            T_test = PCA(8).fit(X_train).transform(X_test)
+        """,
+    )
+    leak
+    return leak, leak_d, leak_k, leak_n, leak_seed
+
+
+@app.cell
+def leak_draw(leak, leak_d, leak_k, leak_n, leak_seed):
+    @leak.live
+    def _():
+        found, k = study.leak(leak_n.value, leak_d.value, 15, leak_seed.value), leak_k.value - 1
+        return Frame(
+            f"Fitted on all the rows, PCA seems to keep **{found.leaked[k]:.0%}** of the test rows' variance at k = {k + 1}. On rows that are really new it keeps **{found.fresh[k]:.0%}**. A fit to the training rows alone reports {found.honest[k]:.0%}.",
+            shares=viz.curves(
+                np.arange(1, 16),
+                {
+                    "Fit on all rows: test rows": found.leaked,
+                    "The same fit: 1,000 new rows": found.fresh,
+                    "Fit on training rows: test rows": found.honest,
+                },
+            ),
+            now={"x": k + 1},
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def takeaways_text():
+    mo.md(r"""
+    ## What to remember
+
+    - Variance kept and reconstruction error add up to a constant, so the most of one is the least of the other.
+    - The components are the covariance matrix's eigenvectors. They are at right angles, and their signs are arbitrary.
+    - Always centre. Scale too when the units differ.
+    - PCA does not see the labels. Choose $k$ by the task's validation score, if there is a task.
+    - Fit the mean, the scale and the components on the training rows only.
+
+    ## Check yourself
+    """)
+
+
+@app.cell(hide_code=True)
+def questions():
+    _Sigma = np.array([[5, 2], [2, 2]])
+    _at_0, _at_90 = (v @ _Sigma @ v for v in study.direction([0, 90]))
+    mo.vstack(
+        [
+            number_question(
+                r"Two features have variances 5 and 2, and covariance 2, so $\Sigma = \begin{pmatrix} 5 & 2 \\ 2 & 2 \end{pmatrix}$. How much variance does the direction at 0° keep?",
+                _at_0,
+                r"With $v = (1, 0)$ the score is just $x_1$, and $v^\top \Sigma v$ is its variance: **5**, out of a total of 7.",
+            ),
+            number_question(
+                "How much does the direction at 90° keep?",
+                _at_90,
+                "The variance of $x_2$, which is **2**. The error is the other 5.",
+            ),
+            number_question(
+                "And how much does the best direction keep?",
+                principal_axes(_Sigma)[0][0],
+                r"The eigenvalues solve $(5 - \lambda)(2 - \lambda) = 2^2$, so they are **6** and 1. The best direction is along $(2, 1)$, at 26.6°, and its error is 1.",
+            ),
+            choice_question(
+                "Two programs run PCA on the same data. Every first score from one is minus that from the other. Which is wrong?",
+                {
+                    "The one whose loadings are negative.": "Making the largest loading positive is only a convention.",
+                    "One of them forgot to centre.": "That would change the scores' sizes, and not only their signs.",
+                    "Neither.": "$v$ and $-v$ lie along one line. They keep the same variance and rebuild the same points.",
+                },
+                "Neither.",
+            ),
+            derivation(
+                r"**Derive** the first component: show that no unit vector keeps more variance than the eigenvector of $\Sigma$ with the largest eigenvalue.",
+                r"""
+                The scores are $Xv$ and their mean is zero, so their variance is $v^\top X^\top X v / (n-1) = v^\top \Sigma v$.
+                As $\Sigma$ is symmetric, it has $d$ unit eigenvectors $v_j$ at right angles, with $\lambda_1 \ge \dots \ge \lambda_d$.
+                Write $v = \sum_j a_j v_j$. Its length is 1, so $\sum_j a_j^2 = 1$, and
+
+                $$
+                v^\top \Sigma v = \sum_j a_j^2\,\lambda_j \le \lambda_1
+                $$
+
+                That is a weighted average of the eigenvalues, which is largest with all the weight on $\lambda_1$: at $v = \pm v_1$.
+                Among directions at right angles to $v_1$ we have $a_1 = 0$, and the same argument gives $v_2$.
+                """,
+            ),
+            mo.md("## Common misconceptions"),
+        ],
+        gap=1,
+    )
+
+
+@app.cell(hide_code=True)
+def misconceptions(penguins, rebuild, signal):
+    mo.vstack(
+        [
+            misconception(
+                "Keep 99% of the variance, and you keep 99% of the accuracy.",
+                "The labels can depend entirely on the last 1%. Then the classifier is left to guess.",
+                signal,
+                signal_width=0.15,
+            ),
+            misconception(
+                "PCA picks out the most important features.",
+                "It picks no features. Each component is a mixture of them all, so you must still measure every one.",
+                penguins,
+            ),
+            misconception(
+                "One component keeps nearly all the variance, so the data is really one-dimensional.",
+                "Perhaps one feature merely has small units. With mass in grams, one component keeps 99.99%, and most of the variation in the bills is lost.",
+                rebuild,
+                rebuild_prepare="grams",
+            ),
+        ],
+        gap=1,
+    )
+
+
+@app.cell(hide_code=True)
+def papers_text():
+    mo.md(r"""
+    ## Where this comes from
+
+    - Karl Pearson, *On Lines and Planes of Closest Fit to Systems of Points in Space* (1901): the least error.
+    - Harold Hotelling, *Analysis of a Complex of Statistical Variables into Principal Components* (1933): the most variance.
+    - Ian Jolliffe, *A Note on the Use of Principal Components in Regression* (1982), on small components that matter.
+    - Gorman, Williams and Fraser, *Ecological Sexual Dimorphism and Environmental Variability within a Community of Antarctic Penguins* (2014), for the data.
+    """)
+
+
+@app.cell
+def footer(page):
+    page.footer()
+
+
+if __name__ == "__main__":
+    app.run()
