@@ -1,0 +1,624 @@
+import marimo
+
+__generated_with = "0.26.1"
+app = marimo.App(width="medium", app_title="Choosing a model")
+
+with app.setup:
+    import warnings
+
+    import marimo as mo
+    import numpy as np
+
+    from mllib import ConvergenceWarning, viz
+    from mllib.lesson import (
+        DataPicker,
+        Page,
+        choice_question,
+        derivation,
+        misconception,
+        number_question,
+        steps,
+    )
+    from mllib.studies import compare
+    from mllib.studies.compare import CHANGES, NAMES, VALIDATION_SIZES
+    from mllib.studies.sharing import paced
+    from mllib.viz import Axis, Frame, Panel
+    from mllib.viz.contest import surface
+    from mllib.viz.directions import signed
+
+    TITLES = [
+        "The commonest class",
+        "Logistic regression",
+        *(f"A tree of depth {depth}" for depth in (1, 2, 4, 8)),
+        "A forest of 21 trees, m = 1",
+        "Boosting, 30 trees of depth 3",
+        "A network with 16 hidden units",
+    ]
+    REGIONS = {"A square": "square", "A stripe": "stripe", "Quadrants": "quadrants"}
+    AMOUNTS = {
+        "angle": "Rotation (degrees)",
+        "scale": "x₂ multiplied by",
+        "padding": "Columns of noise",
+    }
+
+    # The networks here have a fixed budget of steps, and are meant to stop when it is spent.
+    warnings.filterwarnings("ignore", category=ConvergenceWarning)
+
+
+@app.cell
+def heading():
+    page = Page("compare", "Nine models learn from the same points. Which one should you trust?")
+    page
+    return (page,)
+
+
+@app.cell
+def opening_figure(page):
+    shown = page.slider("shown", "Model on show", range(1, 10), 7, show=lambda k: NAMES[k - 1])
+    product = page.switch("product", "Give logistic regression x₁x₂")
+    data = DataPicker(
+        page,
+        shape="quadrants",
+        shapes=["quadrants", "diagonal", "circle", "wave", "moons", "spirals"],
+        n=80,
+        noise=0.05,
+        sizes=[20, 30, 50, 80, 120, 200, 300],
+    )
+    _shape, _n, *_rest = data.controls
+    opening = page.figure(
+        "opening",
+        [
+            viz.plane(
+                *viz.classifier_layers(),
+                title="{title}",
+                gestures=[data.gesture],
+                heights=(220, 310),
+            ),
+            viz.thumbnails(
+                "models", 9, 3, title="All nine: point at one", pick="shown", heights=(260, 370)
+            ),
+            viz.Listing("table", "Accuracy", height=260, aspect=0.9),
+        ],
+        controls=[shown, product, _shape, _n],
+        more=_rest,
+        description="Nine models' predictions on the same two classes of points, and a table of their training and validation accuracy.",
+        source=[compare.candidates, compare.Standardised],
+        sklearn="""
+            from sklearn.dummy import DummyClassifier
+            from sklearn.ensemble import RandomForestClassifier
+            from sklearn.linear_model import LogisticRegression
+
+            models = [DummyClassifier(), LogisticRegression(), RandomForestClassifier(21, max_features=1)]
+            [model.fit(X, y).score(X_validation, y_validation) for model in models]
+        """,
+    )
+    opening
+    return data, opening, product, shown
+
+
+@app.cell
+def opening_draw(data, opening, product, shown):
+    @opening.live
+    def _():
+        sample, held_out = data.dataset, data.held_out(120, data.elements["seed"].value)
+        models, training, validation = zip(
+            *(
+                compare.entrant(name, sample, held_out, product.value and name == "Logistic")
+                for name in NAMES
+            ),
+            strict=True,
+        )
+
+        k, best = shown.value - 1, compare.winner(np.array(validation))
+        logistic = "With x₁x₂, logistic" if product.value else "Logistic"
+        tiles = viz.tiles([surface(model, sample, 36) for model in models], NAMES, 3)
+        return Frame(
+            f"**{NAMES[best]}** leads on the 120 validation points, with **{validation[best]:.1%}**; the majority baseline gets {validation[0]:.1%}. {logistic} regression gets **{validation[1]:.1%}**. The depth-8 tree gets {training[5]:.0%} in training and {validation[5]:.1%} in validation.",
+            title=TITLES[k] + (", with x₁x₂" if product.value and k == 1 else ""),
+            surface=viz.picture(surface(models[k], sample, 80), sample.bounds),
+            models=tiles | {"lit": tiles["item"] == shown.value},
+            table={
+                "Model": NAMES,
+                "Training": [f"{score:.1%}" for score in training],
+                "Validation": [f"{score:.1%}" for score in validation],
+                "lit": np.arange(9) == k,
+            },
+            **viz.scatter(sample),
+            **viz.true_boundary(sample),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def idea_text():
+    mo.md(r"""
+    Start with a **baseline** that ignores $x$ and always answers with the commonest class. A model that cannot beat
+    it has learned nothing. Then judge every model on the same **validation** points, which none of them was fitted to.
+    The training score is no guide: a deep tree can memorise its way to 100%. “Tree 4” is a tree of depth 4.
+
+    No straight line separates the quadrants, so logistic regression does little better than a guess. Give it the product $x_1x_2$ as a third
+    feature, and it is a contender. Then change the shape to the diagonal. Which model wins depends on the data, and on the features.
+
+    Choosing a model is itself a kind of fitting, with the same three parts.
+
+    - **Hypothesis.** One of a short list of models, each with its settings.
+    - **Loss.** The share of validation points that it gets wrong.
+    - **Optimiser.** Try them all, and keep the best. In a tie, keep the simpler.
+
+    ## Choose first, and then look once
+
+    Whatever is fitted can be overfitted. So hold back a third set of points, the **test set**, and use it for nothing until you
+    have chosen. An accuracy $p$ measured on $n$ points is itself uncertain, by about its **standard error**:
+
+    $$
+    \text{SE} = \sqrt{\frac{p\,(1-p)}{n}}
+    $$
+
+    These are the nine models on the quadrants, with 80 training points. Make your choice, and then reveal the 1,000 test points.
+    """)
+
+
+@app.cell
+def reveal_figure(page):
+    choice = page.menu(
+        "choice",
+        "Your choice",
+        {"The validation winner": 0} | {name: k for k, name in enumerate(NAMES, start=1)},
+        0,
+    )
+    revealed = page.switch("revealed", "Reveal the test set")
+    reveal_size = page.slider("reveal_size", "Validation points", VALIDATION_SIZES, 120)
+    reveal_seed = page.slider("reveal_seed", "Sample (seed)", range(20), 0)
+    reveal_noise = page.slider(
+        "reveal_noise", "Labels flipped", steps(0, 0.3, 0.05), 0.05, show="{:.0%}"
+    )
+    reveal = page.figure(
+        "reveal",
+        Panel(
+            viz.boxes("chosen", {"Chosen": viz.FAINT}),
+            viz.segments("errors", {"± one standard error": viz.VALIDATION}),
+            viz.dots("validation", {"Validation": viz.VALIDATION}, size=90, clip=False),
+            viz.dots("test", {"Test": viz.TEST}, shape="diamond", size=120, clip=False),
+            x=Axis("Accuracy", (0.1, 1), format=".0%"),
+            y=Axis(labels=NAMES, room=68),
+            title="Click a row to choose that model",
+            aspect=3,
+            heights=(230, 240),
+            gestures=[viz.Drag({"choice": "round(py) + 1"})],
+        ),
+        controls=[choice, revealed, reveal_size, reveal_seed],
+        more=[reveal_noise],
+        description="Each model's validation accuracy with its standard error and, once revealed, its test accuracy.",
+        source=[compare.trial, compare.winner, compare.standard_error],
+        sklearn="""
+            from sklearn.model_selection import train_test_split
+
+            X_rest, X_test, y_rest, y_test = train_test_split(X, y, test_size=1000)
+            X_train, X_val, y_train, y_val = train_test_split(X_rest, y_rest, test_size=120)
+            best = max(models, key=lambda model: model.fit(X_train, y_train).score(X_val, y_val))
+            best.score(X_test, y_test)  # once
+        """,
+    )
+    reveal
+    return choice, reveal, reveal_noise, reveal_seed, reveal_size, revealed
+
+
+@app.cell
+def reveal_draw(
+    choice,
+    reveal,
+    reveal_noise,
+    reveal_seed,
+    reveal_size,
+    revealed,
+):
+    @reveal.live
+    def _():
+        for trial in paced(compare.trial(reveal_noise.value, reveal_seed.value), 0.01):
+            validation, test = trial.validation(reveal_size.value), trial.test
+            error, at = compare.standard_error(validation, reveal_size.value), np.arange(len(test))
+            marks = {
+                "validation": {"x": validation, "y": at},
+                "errors": {"x": validation - error, "x2": validation + error, "y": at, "y2": at},
+                "test": {"x": test, "y": at} if revealed.value else None,
+            }
+            if trial.progress < 1:
+                yield Frame(progress=trial.progress, **marks)
+                continue
+            k, best = (
+                choice.value - 1 if choice.value else compare.winner(validation),
+                test.argmax(),
+            )
+            hindsight = (
+                "No other model tests better."
+                if test[k] == test[best]
+                else f"{NAMES[best]} would have got {test[best]:.1%}, but to switch now would turn the test set into a second validation set."
+            )
+            outcome = (
+                f"On the test set it gets **{test[k]:.1%}**: that is the number to report. {hindsight}"
+                if revealed.value
+                else f"Its standard error is {100 * error[k]:.1f} percentage points. The test set is still sealed."
+            )
+            yield Frame(
+                f"You chose **{NAMES[k]}**, with **{validation[k]:.1%}** in validation. {outcome}",
+                chosen={"x": 0, "x2": 1, "y": k - 0.5, "y2": k + 0.5, "opacity": 0.3},
+                **marks,
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def curse_text():
+    mo.md(r"""
+    ## The winner's score flatters it
+
+    A model wins by being good, and by being lucky in its validation points. Only the first carries over to new data.
+    In one trial the test score may land on either side, so repeat it 400 times: 10 training sets, and for each, 40 ways of dealing
+    fresh points into validation and test. A dot above the diagonal is a winner that was flattered. For comparison, follow a model that was named beforehand, and so was never picked for its luck.
+    """)
+
+
+@app.cell
+def curse_figure(page):
+    curse_size = page.slider("curse_size", "Validation points", VALIDATION_SIZES, 50)
+    curse_noise = page.slider(
+        "curse_noise", "Labels flipped", steps(0, 0.3, 0.05), 0.15, show="{:.0%}"
+    )
+    curse_seed = page.slider("curse_seed", "Training sets (seed)", range(20), 0)
+    _series = {"The validation winner": viz.ORANGE, "Always the forest": viz.BLUE}
+    curse = page.figure(
+        "curse",
+        [
+            Panel(
+                viz.segments("equal", {"No flattery": viz.GREY}, dashed=True),
+                viz.dots(
+                    "repeats", {"One repeat": viz.ORANGE}, size=24, opacity=0.35, strokeWidth=0
+                ),
+                x=Axis("Test accuracy", (0.38, 1.02), format=".0%"),
+                y=Axis("Validation accuracy", (0.38, 1.02), format=".0%"),
+                title="Each winner's two scores",
+                aspect=1,
+                exact=True,
+                heights=(220, 280),
+            ),
+            Panel(
+                viz.rule("level", "y", "No flattery"),
+                viz.lines("means", _series, dots=True, pin=True),
+                viz.dots("now", {"This size": viz.INK}, shape="ring", size=200),
+                x=Axis("Validation points", (18, 330), log=True),
+                y=Axis("Validation − test (percentage points)", (-2, 16)),
+                title="The average gap",
+                heights=(230, 280),
+                gestures=[viz.Drag({"curse_size": "px"})],
+            ),
+        ],
+        controls=[curse_size, curse_noise, curse_seed],
+        description="The gap between validation and test accuracy over many repeats, for the winner and for a model named beforehand.",
+        source=[compare.flattery, compare.deal],
+        sklearn="""
+            from sklearn.ensemble import RandomForestClassifier
+            from sklearn.model_selection import GridSearchCV, cross_val_score
+
+            search = GridSearchCV(RandomForestClassifier(21), {"max_depth": [1, 2, 4, 8]})
+            search.fit(X, y).best_score_  # flatters the winner
+            cross_val_score(search, X, y).mean()  # tests the whole procedure, choice and all
+        """,
+    )
+    curse
+    return curse, curse_noise, curse_seed, curse_size
+
+
+@app.cell
+def curse_draw(curse, curse_noise, curse_seed, curse_size):
+    @curse.live
+    def _():
+        k = VALIDATION_SIZES.index(curse_size.value)
+        rules = {"equal": {"x": 0, "y": 0, "x2": 2, "y2": 2}, "level": {"y": 0}}
+        for study in paced(compare.flattery(curse_noise.value, 10, 40, curse_seed.value), 0.01):
+            if not study.chosen.size:
+                yield Frame(progress=study.progress, **rules)
+                continue
+            validation, test = study.chosen[:, k]
+            chosen, fixed = (compare.gap(s).mean(axis=1) for s in (study.chosen, study.fixed))
+            yield Frame(
+                f"With {curse_size.value} validation points, the winner's validation score beats its test score in **{(validation > test).mean():.0%}** of repeats. The average gap is **{signed(chosen[k], 1)}** percentage points; for the forest, named beforehand, it is **{signed(fixed[k], 1)}**.",
+                progress=study.progress,
+                repeats={"x": test, "y": validation},
+                means=viz.curves(
+                    VALIDATION_SIZES, {"The validation winner": chosen, "Always the forest": fixed}
+                ),
+                now={"x": curse_size.value, "y": chosen[k]},
+                **rules,
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def rivals_text():
+    mo.md(r"""
+    ## Trees against networks
+
+    Each kind of model assumes something about the features. Here are three ways to disguise a problem, none of which destroys any information.
+
+    - **Rotate it.** A tree cuts along the axes, so a tilted edge costs it a staircase. A network's units can point in any direction.
+    - **Rescale a feature.** A tree uses only the order of the values. A network's starting weights and steps expect features of similar size.
+    - **Pad it with noise.** A tree picks one feature at a time, and can pass over useless ones. A network mixes them all in.
+    """)
+
+
+@app.cell
+def rivals_figure(page):
+    angle = page.slider("angle", "Rotation", range(0, 91, 5), 45, show="{}°")
+    scale = page.slider("scale", "x₂ multiplied by", [1, 3, 10, 30, 100, 300, 1000], 1)
+    padding = page.slider("padding", "Columns of noise", range(21), 0)
+    standardise = page.switch("standardise", "Standardise the features")
+    region = page.menu("region", "Shape", REGIONS, "square")
+    rivals_seed = page.slider("rivals_seed", "Sample (seed)", range(20), 0)
+    rivals = page.figure(
+        "rivals",
+        [
+            viz.plane(
+                *viz.classifier_layers(name, 30), title=f"{{{name}_title}}", heights=(220, 300)
+            )
+            for name in ("Forest", "Network")
+        ],
+        controls=[angle, scale, padding, standardise],
+        more=[region, rivals_seed],
+        description="A forest and a network fitted to the same points, after those are rotated, rescaled or padded with noise.",
+        source=[compare.disguise, compare.rival],
+        sklearn="""
+            from sklearn.ensemble import RandomForestClassifier
+            from sklearn.neural_network import MLPClassifier
+            from sklearn.pipeline import make_pipeline
+            from sklearn.preprocessing import StandardScaler
+
+            forest = RandomForestClassifier(30)
+            network = MLPClassifier((16,), solver="lbfgs", alpha=0.01, max_iter=80)
+            make_pipeline(StandardScaler(), network).fit(X, y)
+        """,
+    )
+    rivals
+    return angle, padding, region, rivals, rivals_seed, scale, standardise
+
+
+@app.cell
+def rivals_draw(
+    angle,
+    padding,
+    region,
+    rivals,
+    rivals_seed,
+    scale,
+    standardise,
+):
+    @rivals.live
+    def _():
+        problem, disguise = (region.value, rivals_seed.value), (scale.value, padding.value)
+        sample = compare.disc(region.value, 150, rivals_seed.value, angle.value)
+        across = "x₂" if scale.value == 1 else f"x₂, before it is multiplied by {scale.value}"
+        entries = viz.scatter(sample) | viz.true_boundary(sample)
+        entries |= {"x2": Axis(across, sample.bounds[1]), "Network_title": "Network"}
+        scores = {}
+        for name in ("Forest", "Network"):
+            model, scores[name] = compare.rival(
+                name, *problem, angle.value, *disguise, standardise.value
+            )
+            seen = viz.on_grid(
+                lambda X, model=model: model.predict_proba(compare.disguise(X, *disguise)),
+                sample.bounds,
+                60,
+            )
+            entries[name] = viz.shading(seen, sample)
+            entries[f"{name}_title"] = f"{name}: {scores[name]:.1%} right"
+            if name == "Forest":
+                yield Frame(progress=0.5, **entries)
+        note = " The shading shows each with its noise columns set to 0." if padding.value else ""
+        yield Frame(
+            f"Trained on these 150 points, the forest gets **{scores['Forest']:.1%}** of 1,000 new ones right, and the network **{scores['Network']:.1%}**.{note}",
+            **entries,
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def luck_text():
+    mo.md(r"""
+    ### Is it luck?
+
+    One sample proves little, so here are three, with one disguise at a time. These are tendencies, not laws. Try the quadrants: no
+    single cut helps there, so a greedy tree cannot tell the real features from the noise.
+    """)
+
+
+@app.cell
+def luck_figure(page):
+    luck_change = page.menu(
+        "luck_change",
+        "Disguise",
+        {"Rotate": "angle", "Rescale": "scale", "Pad with noise": "padding"},
+        "padding",
+    )
+    luck_region = page.menu("luck_region", "Shape", REGIONS, "square")
+    luck_standardise = page.switch("luck_standardise", "Standardise the features")
+    _series = {"Forest": viz.GREEN, "Network": viz.PURPLE}
+    luck = page.figure(
+        "luck",
+        Panel(
+            viz.band("range", _series, "Range of three samples"),
+            viz.lines("means", _series, dots=True, pin=True),
+            x=Axis(labels=list("1234"), name="amounts"),
+            y=Axis("Test accuracy", (0.4, 1), format=".0%"),
+            title="The same problem, ever more disguised",
+            aspect=3,
+            heights=(200, 230),
+        ),
+        controls=[luck_change, luck_region, luck_standardise],
+        description="Test accuracy of a forest and a network over three samples, as the features are rotated, rescaled or padded.",
+        source=[compare.robustness],
+    )
+    luck
+    return luck, luck_change, luck_region, luck_standardise
+
+
+@app.cell
+def luck_draw(luck, luck_change, luck_region, luck_standardise):
+    @luck.live
+    def _():
+        change, at = luck_change.value, np.arange(4)
+        for study in compare.robustness(luck_region.value, change, luck_standardise.value, 3):
+            forest, network = study.means.values()
+            yield Frame(
+                f"From left to right, the forest's mean accuracy goes from **{forest[0]:.0%} to {forest[-1]:.0%}**, and the network's from **{network[0]:.0%} to {network[-1]:.0%}**.",
+                progress=study.progress,
+                means=viz.curves(at, study.means),
+                range=viz.spread(at, study.accuracy),
+                amounts=Axis(AMOUNTS[change], labels=[str(amount) for amount in CHANGES[change]]),
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def guide_text():
+    mo.md(r"""
+    ## Going further
+
+    ### Which task do you have?
+
+    The models above all **predict**: there is a $y$, and held-out points can say who is right. **Clustering** has no $y$, and asks which
+    points belong together. **Compression** has none either, and asks for fewer numbers that say nearly as much. A low SSE or a high share
+    of variance is not an accuracy, and does not promise one.
+
+    | You need | Start with | And check |
+    |:--|:--|:--|
+    | A prediction that you can explain | Linear or logistic regression; a GLM for counts | Patterns in the residuals; missing products and curves |
+    | Rules that a person can follow | A shallow tree | Whether another sample gives other rules |
+    | Good accuracy on a table, with little tuning | A random forest | The out-of-bag error; it cannot extrapolate |
+    | More accuracy on a table, with tuning | Gradient boosting | The number of rounds, on validation data |
+    | Features learned from images, sound or text | A neural network | Scaled inputs; both loss curves; several seeds |
+    | Groups, without labels | k-means | Units, restarts, and whether the groups are round |
+    | Fewer columns | PCA | Units, and whether the signal survives |
+
+    ### Before you believe a score
+
+    - **Is it better than the baseline?** If 95% of the rows are of one class, 95% accuracy is nothing.
+    - **Was anything fitted on the held-out rows?** Scaling, PCA and choosing features all count as fitting.
+    - **Are the held-out rows really new?** Split by person, or by time, if that is how new data will arrive.
+    - **Is the gap more than luck?** With few rows, use **cross-validation**: split them into five parts, let each be the validation set in turn, and average.
+    - **Do all mistakes cost the same?** If not, accuracy is the wrong score. Count each kind of mistake.
+
+    ## What to remember
+
+    - Fit on the training set, choose on the validation set, and report the test set, once.
+    - The winner's validation score is too high on average, and more so when the validation set is small.
+    - No model is best everywhere, and a good feature can matter more than the choice of model.
+    - Trees ignore scale and mind rotation. For networks it is the other way round.
+
+    ## Check yourself
+    """)
+
+
+@app.cell(hide_code=True)
+def questions():
+    mo.vstack(
+        [
+            number_question(
+                "A model gets 90% of 100 validation points right. What is the standard error, in percentage points?",
+                100 * compare.standard_error(0.9, 100),
+                r"$\sqrt{0.9 \times 0.1 / 100} = 0.03$, or **3** points. A rival with 88% may well be the better model.",
+                within=0.05,
+            ),
+            number_question(
+                "How many validation points would bring that down to 1 percentage point?",
+                0.9 * 0.1 / 0.01**2,
+                "A third of the error takes nine times the points: **900**.",
+                within=1,
+            ),
+            choice_question(
+                "You try 200 settings. The best scores 94% in validation, and then 90% on the test set. What do you report?",
+                {
+                    "94%.": "That is the luckiest of 200 measurements.",
+                    "90%.": "The test set played no part in the choice, so its score is fair.",
+                    "Try more settings, until the test score is 94% too.": "Then you are choosing on the test set, and have no fair score left.",
+                },
+                "90%.",
+            ),
+            choice_question(
+                "One feature is changed from metres to millimetres, and the models are fitted again. Whose predictions stay the same?",
+                {
+                    "The forest's.": "Every threshold is multiplied by 1,000 too, and the same rows fall on each side.",
+                    "The network's.": "That feature now swamps the others at the start of training, unless you standardise.",
+                    "Those of k-means.": "That feature now decides nearly all of every distance.",
+                },
+                "The forest's.",
+            ),
+            derivation(
+                r"**Derive** the flattery. Model $j$ has true accuracy $p_j$, and a validation score $V_j$ that is right on average: $E[V_j] = p_j$. Show that the winner's score is, on average, at least its true accuracy.",
+                r"""
+                Call the winner $w$. Its score is the largest, so $V_w \ge V_j$ for every $j$, and so $E[V_w] \ge p_j$ for every $j$.
+                That includes the model that is truly best, and the winner can be no better than that one:
+
+                $$
+                E[V_w] \ge \max_j p_j \ge E[p_w]
+                $$
+
+                The two ends are equal only if luck never lets one model outscore the best. Each score is fair alone; it is picking the largest that
+                adds the bias. The test set is independent of $w$, so its score averages exactly $p_w$.
+                """,
+            ),
+            mo.md("## Common misconceptions"),
+        ],
+        gap=1,
+    )
+
+
+@app.cell(hide_code=True)
+def misconceptions(curse, luck, opening):
+    mo.vstack(
+        [
+            misconception(
+                "A linear model cannot solve this problem.",
+                "It is linear in its features, and you choose the features. One product is enough for the quadrants.",
+                opening,
+                product=True,
+                shown=2,
+            ),
+            misconception(
+                "No model was trained on the validation points, so the winner's score is fair.",
+                "The choice was trained on them. With 20 points, the winner owes much of its score to luck.",
+                curse,
+                curse_size=20,
+            ),
+            misconception(
+                "A network can learn anything, so it is the safe choice.",
+                "It can represent almost anything. With 150 rows and 20 useless columns, it learns far less of this square than a forest does.",
+                luck,
+            ),
+        ],
+        gap=1,
+    )
+
+
+@app.cell(hide_code=True)
+def papers_text():
+    mo.md(r"""
+    ## Where this comes from
+
+    - Mervyn Stone, *Cross-Validatory Choice and Assessment of Statistical Predictions* (1974).
+    - David Wolpert, *The Lack of A Priori Distinctions Between Learning Algorithms* (1996).
+    - Gavin Cawley and Nicola Talbot, *On Over-fitting in Model Selection and Subsequent Selection Bias in Performance Evaluation* (2010).
+    - Grinsztajn, Oyallon and Varoquaux, *Why Do Tree-Based Models Still Outperform Deep Learning on Typical Tabular Data?* (2022).
+    """)
+
+
+@app.cell
+def footer(page):
+    page.footer()
+
+
+if __name__ == "__main__":
+    app.run()
