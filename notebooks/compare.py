@@ -137,7 +137,7 @@ def idea_text():
     it has learned nothing. Then judge every model on the same **validation** points, which none of them was fitted to.
     The training score is no guide: a deep tree can memorise its way to 100%. “Tree 4” is a tree of depth 4.
 
-    No straight line separates the quadrants, so logistic regression does little better than a guess. Give it the product $x_1x_2$ as a third
+    No straight line separates the quadrants, so logistic regression often does no better than the baseline. Give it the product $x_1x_2$ as a third
     feature, and it is a contender. Then change the shape to the diagonal. Which model wins depends on the data, and on the features.
 
     Choosing a model is itself a kind of fitting, with the same three parts.
@@ -164,7 +164,7 @@ def reveal_figure(page):
     choice = page.menu(
         "choice",
         "Your choice",
-        {"The validation winner": 0} | {name: k for k, name in enumerate(NAMES, start=1)},
+        {"The winner": 0} | {name: k for k, name in enumerate(NAMES, start=1)},
         0,
     )
     revealed = page.switch("revealed", "Reveal the test set")
@@ -180,7 +180,7 @@ def reveal_figure(page):
             viz.segments("errors", {"± one standard error": viz.VALIDATION}),
             viz.dots("validation", {"Validation": viz.VALIDATION}, size=90, clip=False),
             viz.dots("test", {"Test": viz.TEST}, shape="diamond", size=120, clip=False),
-            x=Axis("Accuracy", (0.1, 1), format=".0%"),
+            x=Axis("Accuracy", (0.1, 1), format=".0%", ticks=steps(0.1, 1, 0.1)),
             y=Axis(labels=NAMES, room=68),
             title="Click a row to choose that model",
             aspect=3,

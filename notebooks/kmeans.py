@@ -39,16 +39,16 @@ def heading():
     return (page,)
 
 
-@app.function
-def step_name(step):
-    if step is None:
-        return "the end"
-    return f"{step}: {'assign' if step % 2 else 'move' if step else 'place'}"
-
-
 @app.cell
 def opening_figure(page):
-    step = page.slider("step", "Half-step", [*range(21), None], 1, show=step_name, fps=2)
+    step = page.slider(
+        "step",
+        "Half-step",
+        [*range(21), None],
+        1,
+        show=lambda at: "end" if at is None else str(at),
+        fps=2,
+    )
     K = page.slider("K", "Clusters, K", range(1, 9), 4)
     start = page.menu("start", "Start", {name: rule for rule, name in STARTS.items()}, "random")
     start_seed = page.slider("start_seed", "Start (seed)", range(20), 0)
@@ -468,7 +468,7 @@ def fails_draw(fails, fails_case, fails_seed, fails_strength):
             verdict = f"Its SSE is {model.inertia_:,.1f} and the true groups' is {wanted:,.1f}, so all ten restarts were unlucky."
         return Frame(
             f"With K = {K}, k-means puts **{found.share:.1%}** of the groups' points where they belong. {verdict}",
-            **clusters.labelled(X, truth, "truth", [f"group {k}" for k in "ABC"[:K]], "outlier"),
+            **clusters.labelled(X, truth, [f"group {k}" for k in "ABC"[:K]], "truth", "outlier"),
             **clusters.clustering(X, found.labels, found.centres, BOUNDS),
         )
 
@@ -544,7 +544,7 @@ def units_draw(units, units_grams, units_scale):
         shares = [kmeans.in_units(grams)[1].share for grams in kmeans.GRAMS_PER_UNIT]
         return Frame(
             f"{'Standardised, whatever its unit,' if units_scale.value else 'In this unit,'} mass makes up **{variances[1] / variances.sum():.3%}** of the squared distances between penguins. The clusters place **{found.share:.0%}** of them with their own species.",
-            **clusters.labelled(X, species, "truth", penguins.class_names),
+            **clusters.labelled(X, species, penguins.class_names, "truth"),
             **clusters.clustering(
                 X, found.labels, found.centres, kmeans.PENGUIN_BOUNDS, units=divisors
             ),
@@ -706,7 +706,7 @@ def codes_draw(codes, codes_coding, codes_seed):
         scattered = np.column_stack([hours, transport + np.linspace(-0.25, 0.25, len(hours))])
         return Frame(
             f"{claim} k-means groups **{kmeans.grouped_together(labels, transport)}** together.",
-            **clusters.labelled(scattered, labels),
+            **clusters.labelled(scattered, labels, ["cluster 1", "cluster 2"]),
             distances=viz.bars(
                 list(distances.values()), tip=[f"{value:.3f}" for value in distances.values()]
             ),

@@ -93,7 +93,7 @@ def trail_layers() -> list[Layer]:
 
 def spoke_layer() -> Layer:
     style = {"stroke": _COLOUR, "strokeWidth": 0.7, "opacity": 0.25}
-    key = Key("Distance to centre", FAINT)
+    key = Key("Distance", FAINT)
     return Layer([mark("spokes", "rule", "x y x2 y2", style)], [key])
 
 
@@ -104,11 +104,11 @@ def bar_layer(data: str) -> Layer:
 
 
 def labelled(
-    X: Floats, labels: Ints, data: str = "points", names: Sequence[str] = (), loose: str = ""
+    X: Floats, labels: Ints, names: Sequence[str], data: str = "points", loose: str = ""
 ) -> dict[str, Any]:
-    """Frame entries for `members`. Clusters are numbered from 1, and label −1 is called `loose`."""
-    names = names or [f"cluster {k + 1}" for k in range(labels.max() + 1)]
-    key = [Key(name, _COLOURS[k], _SHAPES[k]) for k, name in enumerate(names)]
+    """Frame entries for `members`. Label −1 is called `loose`."""
+    short = [names[0], *(name.removeprefix("cluster ") for name in names[1:])]
+    key = [Key(name, _COLOURS[k], _SHAPES[k]) for k, name in enumerate(short)]
     series = np.array([*names, loose])[labels]
     return {
         data: {"x": X[:, 0], "y": X[:, 1], "label": labels, "series": series},
@@ -125,13 +125,8 @@ def clustering(
     outlines = [np.reshape(cell, (-1, 2)) * units for cell in voronoi_cells(centres, box)]
     sizes = np.bincount(labels[labels >= 0], minlength=K)
     tips = [f"Centre {k + 1}, with {size} points" for k, size in enumerate(sizes)]
-    names = ["cluster 1", *map(str, range(2, K + 1))]
-    entries = labelled(X, labels, f"{prefix}points", loose="unassigned")
-    if labels.min() >= 0:  # a short key, which is as long whichever clusters are empty
-        entries[f"{prefix}points_key"] = [
-            Key(*k) for k in zip(names, _COLOURS, _SHAPES, strict=False)
-        ]
-    return entries | {
+    names = [f"cluster {k + 1}" for k in range(K)]
+    return labelled(X, labels, names, f"{prefix}points", "unassigned") | {
         f"{prefix}cells": _paths(outlines),
         f"{prefix}centres": {"x": drawn[:, 0], "y": drawn[:, 1], "label": range(K), "tip": tips},
     }
@@ -146,7 +141,7 @@ def trails(path: Floats, moves: int | None = None) -> dict[str, Any]:
     return entries | {
         "trails": _paths(list(by_centre[:, : moves + 1])),
         "ahead": _paths(list(by_centre[:, moves:])),
-        "ahead_key": [Key("Still to go", INK, "dash")],
+        "ahead_key": [Key("Ahead", INK, "dash")],
     }
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from sklearn import cluster
 from sklearn.metrics import silhouette_score
 
 from mllib import KMeans
@@ -99,3 +100,11 @@ def test_the_order_of_category_codes_decides_the_clusters(coding, together):
         X = np.column_stack([hours, kmeans.category_codes(coding)[transport]])
         labels = KMeans(2, n_init=10, random_state=0).fit_predict(X)
         assert kmeans.grouped_together(labels, transport) == together
+
+
+def test_moving_empty_centres_as_scikit_learn_does_helps_a_crowded_start():
+    for seed in range(3):
+        study = final(kmeans.restarts(6, 0.5, 40, seed))
+        crowded = study.runs[40:55]
+        moved = [cluster.KMeans(6, init=run.trail[0]).fit(study.X).inertia_ for run in crowded]
+        assert np.mean(moved) < np.mean([run.sse for run in crowded])
