@@ -84,6 +84,7 @@ class Grower:
                 (kept,) = nodes.spread(is_open).nonzero()
                 rows, w, opened = rows.take(kept), w.take(kept), summary.take(parents)
                 nodes = Segments(sizes[parents])
+                del kept
 
             n_both = nodes.sizes
             worth, feature, n_left, order = self._split(
@@ -94,6 +95,7 @@ class Grower:
                 parents, feature = parents[worth], feature[worth]
                 n_left, n_both = n_left[worth], n_both[worth]
             rows, w = rows.take(order), w.take(order)
+            del order
             children = n_left.repeat(2)
             children[1::2] = n_both - n_left
             cut = children.cumsum()[::2]

@@ -26,7 +26,7 @@ class Segments:
         """The run that each place is in."""
         return np.arange(len(self.sizes)).repeat(self.sizes)
 
-    @cached_property
+    @property
     def places(self) -> Ints:
         return np.arange(self.ends[-1])
 

@@ -109,6 +109,7 @@ class Search:
                 for kept, offered in zip(best[:3], rival[:3], strict=True):
                     np.putmask(kept, wins, offered)
                 np.putmask(best.order, self.nodes.spread(wins), rival.order)
+            del rival
         return best
 
     def _best_of_few(self, features: Ints) -> Splits:
