@@ -27,7 +27,7 @@ with app.setup:
     from mllib.viz import classification as draw
     from mllib.viz.contours import contour_lines
 
-    LONG_RUN = [*range(10), *range(10, 100, 5), *range(100, 501, 25)]
+    LONG_RUN = [*range(10), *range(10, 100, 5), *range(100, 301, 25)]
     LOSSES = {"0–1": viz.INK, "Logistic": viz.BLUE, "Hinge": viz.GREEN, "Exponential": viz.ORANGE}
 
 
@@ -44,10 +44,10 @@ def heading():
 @app.cell
 def opening_figure(page):
     step = page.slider("step", "Steps of descent", range(61), 0, fps=8)
-    angle = page.slider("angle", "Your line's angle", range(-180, 181, 2), 100, show="{}°")
+    angle = page.slider("angle", "Your line's angle", range(-180, 181, 2), -76, show="{}°")
     offset = page.slider("offset", "Its offset", steps(-5, 5, 0.1), 1)
     steepness = page.slider("steepness", "Its steepness", steps(0.1, 3, 0.1), 0.8)
-    spread = page.slider("spread", "Spread of the classes", steps(1, 3, 0.1), 2)
+    spread = page.slider("spread", "Spread of the classes", steps(1, 3, 0.1), 2.4)
     seed = page.slider("seed", "Sample (seed)", range(20), 0)
     edits = page.points("edits", resets=["seed"])
     _along = "px * cos(control.angle * PI / 180) + py * sin(control.angle * PI / 180)"
@@ -55,7 +55,7 @@ def opening_figure(page):
         "opening",
         [
             viz.plane(
-                viz.image("surface", viz.SHADING),
+                viz.image("surface", viz.SHADING, smooth=True),
                 viz.lines("lines", {"Yours": viz.GREY, "z = 0": viz.INK}, dashed=["Yours"]),
                 viz.points(),
                 title="Drag the line to slide, elsewhere to turn",
@@ -152,7 +152,8 @@ def idea_text():
     subtracts it for class 0. That is the same update again, with $h$ forced to be 0 or 1.
 
     Data is **separable** if some line gets every point right. The perceptron is then certain to stop, at the
-    first such line that it meets. Otherwise it never stops. Either way it gives no probability, only a side.
+    first such line that it meets. Otherwise it never stops. Either way it gives no probability, only a side. Here it
+    measures each point from the middle of the picture.
     """)
 
 
@@ -176,7 +177,11 @@ def perceptron_figure(page):
         "perceptron",
         [
             viz.plane(
-                viz.image("surface"),
+                viz.image(
+                    "surface",
+                    viz.Key("Says 0", viz.BLUE, "area"),
+                    viz.Key("Says 1", viz.ORANGE, "area"),
+                ),
                 viz.lines("lines", {"Before": viz.GREY, "Now": viz.INK}, dashed=["Before"]),
                 viz.points(size=55),
                 viz.dots("next", {"Next mistake": viz.INK}, shape="ring", size=300),
@@ -258,13 +263,15 @@ def newton_text():
 
     Here $h_i$ is short for $h(x_i)$. $H$ does not involve the labels, so it equals its own average over them. Using that
     average is called **Fisher scoring**, and here the two methods are one. The catch is the price: with $d$
-    features, a gradient takes about $nd$ operations and a Hessian $nd^2$. Descent gets the largest step that cannot overshoot.
+    features, a gradient takes about $nd$ operations and a Hessian $nd^2$. In the race below,
+    descent takes the largest step that is sure not to overshoot. The map shows two of the weights, with the
+    rest held at their best values.
     """)
 
 
 @app.cell
 def newton_figure(page):
-    race_step = page.slider("race_step", "Step", [t for t in LONG_RUN if t <= 300], 5, fps=3)
+    race_step = page.slider("race_step", "Step", [t for t in LONG_RUN if t <= 100], 5, fps=3)
     race_d = page.slider("race_d", "Features, d", [2, 5, 10, 20, 30, 50], 2)
     race_rho = page.slider("race_rho", "Their correlation", steps(0, 0.9, 0.1), 0.8)
     race_seed = page.slider("race_seed", "Sample (seed)", range(20), 0)
@@ -274,7 +281,7 @@ def newton_figure(page):
             viz.rule("finish", "y", "Finish line"),
             viz.lines(f"by_{name}", draw.RUNNERS, pin=True),
             viz.dots(f"now_{name}", draw.RUNNERS, size=90, clip=False),
-            x=Axis(x_title, (0, 60), name=f"{name}s"),
+            x=Axis(x_title, (0, 100)),
             y=Axis("J above its least", draw.GAPS, log=True, room=60),
             title=title,
             aspect=1,
@@ -287,8 +294,8 @@ def newton_figure(page):
             Panel(
                 contour_lines("rings", "Equal cost"),
                 viz.lines("paths", draw.RUNNERS, dots=True),
-                x=Axis("θ₁, from its best value", (-2, 2)),
-                y=Axis("θ₂, from its best value", (-2, 2), room=44),
+                x=Axis("θ₁, from its best value", (-2.2, 1)),
+                y=Axis("θ₂, from its best value", (-1.4, 1.8), room=44),
                 title="A slice through the bowl",
                 aspect=1,
                 exact=True,
@@ -332,12 +339,9 @@ def newton_draw(newton, race_d, race_rho, race_seed, race_step):
         winner = (
             "Newton wins" if ratio > 1.1 else "descent wins" if ratio < 0.9 else "they are level"
         )
-        ends = (0, 60 if race_step.value <= 60 else 300)
         return Frame(
             f"On 500 rows Newton finishes in **{fast} steps**, and descent needs **{slow or 'over 300'}**. Each Newton step costs as much as {price:.1f} of descent's, or {fast * price:.0f} in all. By arithmetic, **{winner}**.",
             finish={"y": classification.FINISH},
-            steps=Axis("Steps", ends),
-            works=Axis("Work, in steps of descent", ends),
             **draw.race_entries(race, race_step.value),
         )
 
@@ -377,10 +381,10 @@ def softmax_figure(page):
         "classes",
         [
             viz.plane(
-                viz.image("surface"),
+                viz.image("surface", viz.Key("Likeliest class (faint: unsure)", viz.GREY, "ramp")),
                 viz.points(size=24),
                 viz.dots("query", {"Query": viz.INK}, shape="ring", size=260, strokeWidth=3),
-                title="Drag the ring (pale: unsure)",
+                title="Drag the ring",
                 gestures=[viz.Edit("query", "query")],
                 heights=(220, 310),
             ),
@@ -454,7 +458,7 @@ def separable_text():
 
 @app.cell
 def separable_figure(page):
-    easy_step = page.slider("easy_step", "Steps of descent", LONG_RUN[1:], 500, fps=8)
+    easy_step = page.slider("easy_step", "Steps of descent", LONG_RUN[1:], 300, fps=8)
     easy_penalty = page.slider(
         "easy_penalty", "Penalty, λ", [0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 1], 0.1
     )
@@ -465,7 +469,7 @@ def separable_figure(page):
         [
             *(
                 viz.plane(
-                    viz.image(name, viz.SHADING),
+                    viz.image(name, viz.SHADING, smooth=True),
                     viz.points(),
                     title=title,
                     gestures=[viz.Edit("easy_edits")],
@@ -476,7 +480,7 @@ def separable_figure(page):
             Panel(
                 viz.rule("now", "x", "Now"),
                 viz.lines("lengths", _runs, pin=True),
-                x=Axis("Steps of descent", (1, 500), log=True),
+                x=Axis("Steps of descent", (1, 300), log=True),
                 y=Axis("Length of the slopes, ‖θ‖", (0, 3), room=44, name="length"),
                 title="How large θ has grown",
                 aspect=1.1,
@@ -502,13 +506,13 @@ def separable_draw(easy_edits, easy_penalty, easy_step, separable):
     @separable.live
     def _():
         sample, t = classification.two_groups(40, 0.9, 0, easy_edits.value), easy_step.value
-        free = classification.descend(sample, (0, 0, 0), 0.5, 500)
-        held = classification.descend(sample, (0, 0, 0), 0.5, 500, easy_penalty.value)
+        free = classification.descend(sample, (0, 0, 0), 0.5, 300)
+        held = classification.descend(sample, (0, 0, 0), 0.5, 300, easy_penalty.value)
 
         paths = {"No penalty": free, "With the penalty": held}
         lengths = {name: np.linalg.norm(path.coef, axis=1) for name, path in paths.items()}
         verdict = (
-            "A line separates these points, so the first **will never stop growing**."
+            "A line separates these points, so without a penalty it **will never stop growing**."
             if classification.is_separable(sample)
             else "No line separates these points, so **both have a limit**."
         )
@@ -541,9 +545,9 @@ def margin_text():
 
 @app.cell
 def margin_figure(page):
-    margin = page.slider("margin", "Margin", steps(-3, 3, 0.05), -1)
+    margin = page.slider("margin", "Margin", steps(-2, 3, 0.05), -1)
     _cases = {
-        "Sure and wrong": {"margin": -3},
+        "Sure and wrong": {"margin": -2},
         "Barely right": {"margin": 0.3},
         "Sure and right": {"margin": 3},
     }
@@ -554,10 +558,10 @@ def margin_figure(page):
                 viz.rule("now", "x", "This margin"),
                 viz.lines(name, LOSSES),
                 viz.Layer(viz.dots(f"{name}_now", LOSSES, size=90).charts),
-                x=Axis("Margin (right when positive)", (-3.1, 3.1)),
-                y=Axis(label, (-0.15, 5), room=42),
+                x=Axis("Margin (right when positive)", (-2.1, 3.1)),
+                y=Axis(label, (-0.2, 7.7), room=42),
                 title=title,
-                heights=(190, 250),
+                heights=(190, 270),
                 gestures=[viz.Drag({"margin": "px"})],
             )
             for name, label, title in [
@@ -577,7 +581,7 @@ def margin_figure(page):
 def margin_draw(margin, margins):
     @margins.live
     def _():
-        m, every = np.array(margin.value), np.sort([*np.linspace(-3, 3, 121), 1e-9, 1 - 1e-9])
+        m, every = np.array(margin.value), np.sort([*np.linspace(-2, 3, 101), 1e-9, 1 - 1e-9])
         loss, pull = classification.margin_losses(m), classification.margin_pulls(m)
         verdict = (
             "Hinge has stopped caring; the other two still pull a little."

@@ -22,6 +22,7 @@ with app.setup:
     from mllib.studies import glm
     from mllib.viz import Axis, Frame, Panel
     from mllib.viz import glm as draw
+    from mllib.viz.contours import contour_lines
 
     FAMILIES = {
         "Gaussian: numbers": "gaussian",
@@ -49,12 +50,16 @@ def opening_figure(page):
     n = page.slider("n", "Points, n", [40, 60, 100, 200, 400], 100)
     seed = page.slider("seed", "Sample (seed)", range(20), 0)
     _query, _drag = viz.rule("query", "x", "Query"), [viz.Drag({"query": "px"})]
+
+    def _at(name):
+        return viz.dots(name, {"At the query": viz.PURPLE}, shape="ring", size=170)
+
     opening = page.figure(
         "opening",
         [
-            draw.score_panel(_query, title="1. A straight line…", gestures=_drag),
-            draw.mean_panel(_query, title="2. …is bent into a mean…", gestures=_drag),
-            draw.distribution_panel(title="3. …of a whole distribution"),
+            draw.score_panel(_query, _at("eta_at"), title="A straight line…", gestures=_drag),
+            draw.mean_panel(_query, _at("mean_at"), title="…is bent into a mean…", gestures=_drag),
+            draw.distribution_panel(title="…of a whole distribution"),
         ],
         controls=[family, query, n, seed],
         description="A linear score, the mean that it is bent into, and the distribution of the output at a movable query.",
@@ -87,10 +92,12 @@ def opening_draw(family, n, opening, query, seed):
             "poisson": f"the score is η = {eta[0]:z.2f}. A count cannot be negative, so the mean is exp(η) = **{h[0]:.2f}**, and the spread grows with it. This is **Poisson regression**.",
             "categorical": f"the scores are {', '.join(f'{v:z.2f}' for v in eta)}. Probabilities must add up to 1, so softmax bends them to **{', '.join(f'{v:.2f}' for v in h)}**. This is **softmax regression**.",
         }[family.value]
-        tallest = 0.6 if family.value in ("gaussian", "poisson") else 1
+        tallest = 0.5 if family.value in ("gaussian", "poisson") else 1
         return Frame(
             f"At x = {q:g} {says}",
             query={"x": q},
+            eta_at={"x": q, "y": eta},
+            mean_at={"x": q, "y": h},
             **draw.model_entries(sample, theta),
             **draw.distribution_entries(family.value, glm.distribution(family.value, eta), tallest),
         )
@@ -231,11 +238,11 @@ def gradient_text():
 @app.cell
 def gradient_figure(page):
     pulled = page.menu("pulled", "Family", FAMILIES, "poisson")
-    intercept = page.slider("intercept", "Intercept, θ₀", steps(-2, 2, 0.02), 1.4)
+    intercept = page.slider("intercept", "Intercept, θ₀", steps(-2, 2, 0.02), 0.6)
     slope = page.slider("slope", "Slope, θ₁", steps(-1, 3, 0.02), 0.1)
     extra_x = page.slider("extra_x", "Ringed point, x", steps(-2, 2, 0.05), -1)
     extra_y = page.slider(
-        "extra_y", "Ringed point, y (or the nearest allowed)", steps(-4, 19, 0.25), 4
+        "extra_y", "Ringed point, y (or the nearest allowed)", steps(-4, 24, 0.25), 5
     )
     gradient = page.figure(
         "gradient",
@@ -254,7 +261,18 @@ def gradient_figure(page):
                 title="The misses: drag the ringed point",
                 gestures=[viz.Drag({"extra_x": "px", "extra_y": "py"})],
             ),
-            viz.Listing("check", "The gradient, found two ways", height=110, aspect=1.1),
+            Panel(
+                contour_lines("rings", "Equal cost"),
+                viz.segments("downhill", {"Downhill": viz.ORANGE}, strokeWidth=2.5),
+                viz.dots("best", {"Fit": viz.GREEN}, shape="cross", size=130),
+                viz.dots("here", {"Yours": viz.INK}, size=120, clip=False),
+                x=Axis("Intercept, θ₀", (-2, 2)),
+                y=Axis("Slope, θ₁", (-1, 3), room=44),
+                title="The cost: drag the dot",
+                aspect=1,
+                exact=True,
+                gestures=[viz.Drag({"intercept": "px", "slope": "py"})],
+            ),
         ],
         controls=[pulled, intercept, slope],
         more=[extra_x, extra_y],
@@ -281,15 +299,14 @@ def gradient_draw(extra_x, extra_y, gradient, intercept, pulled, slope):
         x, y = sample.x, sample.T[:, 0]
         h, handles = sample.family.mean(glm.scores(theta, x))[:, 0], np.array([0, 1.0])
         J, least = glm.cost(sample, theta), glm.cost(sample, best)
-        moves = [("lower" if g > 0 else "raise") for g in formula]
         advice = (
             "**The pulls all but balance:** this is the fit."
             if least + 0.002 > J
-            else f"The gradient says: **{moves[0]} the intercept** and **{moves[1]} the slope**."
+            else f"The best line costs {least:.3f}."
         )
         entries = draw.model_entries(sample, theta)
         return Frame(
-            f"Your line costs J = **{J:.3f}**, and the best costs {least:.3f}. The misses h − y average {formula[0]:z.2f}. {advice}",
+            f"Your line costs J = {J:.3f}. {advice} The mean of (h − y)x is **({formula[0]:z.3f}, {formula[1]:z.3f})**. Nudging θ₀ and θ₁ and watching J, with no calculus, gives **({nudged[0]:z.3f}, {nudged[1]:z.3f})**.",
             handles={"x": handles, "y": glm.scores(theta, handles)[:, 0]},
             misses={
                 "x": x,
@@ -299,11 +316,7 @@ def gradient_draw(extra_x, extra_y, gradient, intercept, pulled, slope):
                 "series": np.where(y > h, "Pulls up", "Pulls down"),
             },
             extra={"x": x[-1], "y": entries["points"]["y"][-1]},
-            check={
-                "": ["θ₀", "θ₁"],
-                "Mean of (h − y)x": formula.round(4),
-                "By nudging J": nudged.round(4),
-            },
+            **draw.cost_entries(sample, theta, best, formula),
             **entries,
         )
 
@@ -331,7 +344,7 @@ def solver_text():
 @app.cell
 def solver_figure(page):
     solved = page.menu("solved", "Family", FAMILIES, "poisson")
-    step = page.slider("step", "Newton step", range(11), 1, fps=1.2)
+    step = page.slider("step", "Newton step", range(11), 2, fps=1.2)
     start_0 = page.slider("start_0", "Start, θ₀", steps(-2, 2, 0.1), 0)
     start_1 = page.slider("start_1", "Start, θ₁", steps(-1, 1, 0.1), 0)
     solver = page.figure(
@@ -409,7 +422,7 @@ def counts_text():
     The RAND Health Insurance Experiment recorded how often people saw a doctor in a year, and scored their chronic
     diseases. Least squares says that each point of that score *adds* some visits. Poisson regression says that
     it *multiplies* them, by $e^{\theta_1}$. Where most people are, the two means are close. What the models believe
-    about any one person is not, and neither is quite right.
+    about the spread is not: least squares is the Gaussian GLM, and puts the same bell around every mean.
     """)
 
 
@@ -426,7 +439,7 @@ def counts_figure(page):
                 viz.dots("groups", {"Group mean (size: records)": viz.BLUE}, opacity=0.6),
                 viz.lines("means", MODELS, pin=True),
                 x=Axis("Chronic-disease score", (-1.5, 60)),
-                y=Axis("Visits in a year", (-1, 22), room=44),
+                y=Axis("Visits in a year", (-1, 25), room=44),
                 title="The mean",
                 gestures=[viz.Drag({"disease": "px"})],
             ),
@@ -438,7 +451,8 @@ def counts_figure(page):
                 title="How often each count turns up",
             ),
         ],
-        controls=[disease, counts_n, counts_seed],
+        controls=[disease, counts_n],
+        more=[counts_seed],
         description="Least squares and Poisson regression on visits to a doctor: their means, and the counts that each expects.",
         source=[glm.visits, glm.Visits.expected_shares],
         sklearn="""
@@ -467,7 +481,7 @@ def counts_draw(counts, counts_n, counts_seed, disease):
             f"At score {disease.value}, least squares predicts **{means['Least squares'][disease.value]:.1f}** visits and Poisson **{means['Poisson'][disease.value]:.1f}** (× {np.exp(study.poisson.coef_[0]):.3f} a point). Overall, least squares expects **{study.below_zero:.0%}** of counts to be negative. Poisson expects none, but only {poisson[k == 0][0]:.0%} zeros where there are {seen[k == 0][0]:.0%}.",
             groups={
                 "x": centre,
-                "y": mean.clip(max=22),
+                "y": mean.clip(max=24.5),
                 "size": 15 + 14 * np.sqrt(size),
                 "tip": [f"Records: {s:.0f}" for s in size],
             },
@@ -507,7 +521,7 @@ def doubt_figure(page):
     simulated = page.switch("simulated", "Replace the counts with true Poisson draws")
     doubt_seed = page.slider("doubt_seed", "Sample (seed)", range(20), 0)
     _features = [
-        "Disease score",
+        "10 disease points",
         "Physical limitation",
         "Log coinsurance",
         "Deductible plan",
@@ -537,7 +551,8 @@ def doubt_figure(page):
                 heights=(190, 260),
             ),
         ],
-        controls=[doubt_n, doubt_seed, simulated],
+        controls=[doubt_n, simulated],
+        more=[doubt_seed],
         description="The variance of real counts lies far above their mean, so Poisson regression's intervals are too narrow.",
         source=[glm.Visits.dispersion.fget, standard_errors],
     )
@@ -552,9 +567,10 @@ def doubt_draw(doubt, doubt_n, doubt_seed, simulated):
         study = glm.visits(7, doubt_n.value, doubt_seed.value, simulated.value)
         model, widening = study.poisson, np.sqrt(study.dispersion)
 
-        h, theta, row = model.predict(study.X), model.coef_, np.arange(7)
+        h, row, units = model.predict(study.X), np.arange(7), np.array([10, 1, 1, 1, 1, 1, 1])
+        theta, error = units * model.coef_, units * model.coef_stderr_
         _, _, mean, variance = glm.grouped(h, study.y, h.argsort().argsort() * 10 // len(h))
-        reach = {"Rescaled": 2 * widening * model.coef_stderr_, "As fitted": 2 * model.coef_stderr_}
+        reach = {"Rescaled": 2 * widening * error, "As fitted": 2 * error}
         clear = {name: (abs(theta) > r).sum() for name, r in reach.items()}
         return Frame(
             f"The dispersion is **{study.dispersion:.1f}**, so the standard errors should be multiplied by **{widening:.1f}**. Of the 7 weights, {clear['As fitted']} stand clear of zero before that, and **{clear['Rescaled']}** after. The features explain {1 - model.deviance_ / model.null_deviance_:.0%} of the deviance.",

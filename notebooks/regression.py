@@ -99,12 +99,11 @@ def opening_draw(edits, intercept, noise, opening, reveal, seed, slope):
         else:
             verdict = f"The best line gets J down to **{bowl.least:.2f}**. Can you?"
         best = {"best": draw.line_rows({"{best_label}": bowl.best}), "best_label": "Best line"}
-        handles = np.array([0, np.clip(2 / max(abs(theta[1]), 0.01), 1.6, 5)])
         return Frame(
             f"Your line is {draw.equation(theta)}. Its cost, half the average area of the squares, is J = **{J:.2f}**. {verdict}",
             points=draw.sample_rows(sample),
             line=draw.line_rows({"Your line": theta}),
-            handles={"x": handles, "y": regression.hypothesis(theta, handles)},
+            handles=draw.handle_rows(theta),
             squares=draw.square_rows(theta, sample),
             residuals=draw.residual_rows(theta, sample),
             here={"x": theta[0], "y": theta[1], "tip": f"J = {J:.3f}"},
@@ -161,7 +160,7 @@ def descent_figure(page):
     alpha = page.slider("alpha", "Step size, α", steps(0.01, 0.6, 0.01), 0.1)
     start_0 = page.slider("start_0", "Start, θ₀", steps(*draw.INTERCEPTS, 0.1), -1.5)
     start_1 = page.slider("start_1", "Start, θ₁", steps(*draw.SLOPES, 0.1), -0.5)
-    _sizes = {"Timid": 0.02, "Good": 0.3, "Zigzag": 0.44, "Too big": 0.5}
+    _sizes = {"Timid": 0.02, "Good": 0.2, "Zigzag": 0.44, "Too big": 0.5}
     descent = page.figure(
         "descent",
         [
@@ -210,8 +209,9 @@ def descent_draw(alpha, descent, edits, noise, seed, start_0, start_1, step):
         sample = regression.noisy_line(12, noise.value, seed.value, edits.value)
         path = regression.descend(sample, (start_0.value, start_1.value), alpha.value, 50)
 
-        bowl, t = regression.bowl(sample), min(step.value, len(path) - 1)
-        costs = np.column_stack([path.step, path.cost.clip(0.01)])
+        thetas = path.theta[path.cost < 1e6]  # a runaway is followed only so far
+        bowl, t = regression.bowl(sample), min(step.value, len(thetas) - 1)
+        costs = np.column_stack([path.step, path.cost.clip(0.01)])[: len(thetas)]
         if alpha.value > bowl.largest_step:
             verdict = f"α is past this bowl's limit of {bowl.largest_step:.3f}, so each step overshoots by more than the last: descent **diverges**."
         elif alpha.value > bowl.largest_step / 2:
@@ -219,12 +219,12 @@ def descent_draw(alpha, descent, edits, noise, seed, start_0, start_1, step):
         else:
             verdict = "The steps shorten by themselves as the ground flattens."
         return Frame(
-            f"At step {t} the cost is **{path.cost[t]:.3g}**. It began at {path.cost[0]:.3g}, and the least possible is {bowl.least:.3f}. {verdict}",
+            f"At step {t} the cost is **{path.cost[t]:,.2f}**. It began at {path.cost[0]:.2f}, and the least possible is {bowl.least:.2f}. {verdict}",
             points=draw.sample_rows(sample),
-            line=draw.line_rows({"Line now": path.theta[t].clip(-1e4, 1e4)}),
-            residuals=draw.residual_rows(path.theta[t].clip(-1e4, 1e4), sample),
-            path=draw.path_rows({"To come": path.theta[t:], "So far": path.theta[: t + 1]}),
-            here=draw.path_rows({"Now": path.theta[t]}),
+            line=draw.line_rows({"Line now": thetas[t]}),
+            residuals=draw.residual_rows(thetas[t], sample),
+            path=draw.path_rows({"To come": thetas[t:], "So far": thetas[: t + 1]}),
+            here=draw.path_rows({"Now": thetas[t]}),
             costs=draw.path_rows({"To come": costs[t:], "So far": costs[: t + 1]}),
             least={"y": max(bowl.least, 0.01)},
             **draw.bowl_entries(bowl),
@@ -242,6 +242,7 @@ def normal_text():
     zero, and solve. Write the examples as a table $X$, with a row for each. Its first column is all
     ones, for $\theta_0$, and it has one more column for each of the $d$ inputs, or **features**.
     However many there are, $h(x) = \theta_0 + \theta_1x_1 + \dots + \theta_dx_d$, written $\theta^\top x$ for short.
+    Each $\theta_j$ is called that feature's **weight**.
     Zero gradient then gives the **normal equation**:
 
     $$
@@ -330,7 +331,7 @@ def curve_text():
     ## Fitting too little, and too much
 
     The same method fits curves. Give it $x, x^2, x^3, \dots$ as separate features, up to some
-    **degree**. More features can only lower the error on the **training** points, the ones that it learns
+    **degree** (we first rescale $x$ to run from $-1$ to 1). More features can only lower the error on the **training** points, the ones that it learns
     from. But we care about new points, so we keep some aside, called the **validation** set, and measure there too.
 
     A model that is too stiff misses both sets: it **underfits**. One that is too supple chases
@@ -737,7 +738,7 @@ def local_figure(page):
                 viz.dots("points", {"Data (size: weight)": viz.BLUE}, opacity=0.75),
                 viz.lines("fit", {"Every prediction": viz.PURPLE}, pin=True),
                 viz.lines("line", {"This query's line": viz.ORANGE}),
-                viz.dots("query", {"Query": viz.INK}, shape="ring", size=200),
+                viz.dots("query", {"Query": viz.INK}, shape="ring", size=200, clip=False),
                 title="Drag the query",
                 gestures=[viz.Drag({"query": "px"})],
             ),
@@ -852,7 +853,7 @@ def misconceptions(curve, descent, normal, squares):
         [
             misconception(
                 "A bigger step always gets there sooner.",
-                "Only up to a point. Past the bowl's limit, every step lands higher than the last.",
+                "Only up to a point. Past the bowl's limit, the overshoots grow without end.",
                 descent,
                 alpha=0.52,
                 step=12,

@@ -153,7 +153,7 @@ def race(d: int, correlation: float, seed: int) -> Race:
         Runner(path.coef[:, :2] - best[1:3], path.cost - least, work(n, d + 1))
         for path, work in [(descent.fit(X, y).path_, descent_work), (newton, newton_work)]
     )
-    offsets = np.linspace(-2, 2, 27)
+    offsets = np.linspace(-2.2, 1.8, 29)
     along = logit(best, X) + offsets[:, None] * X[:, 0]
     surface = [log_loss(along + offset * X[:, 1], y).mean(axis=1) for offset in offsets]
     return Race(slow, fast, offsets, np.array(surface) - least)

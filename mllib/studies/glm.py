@@ -9,14 +9,14 @@ from mllib import datasets
 from mllib.arrays import Array, Floats
 from mllib.linear import GLM, LinearRegression, PoissonRegressor
 from mllib.linear.coordinates import with_intercept
-from mllib.linear.families import FAMILIES, GAUSSIAN, POISSON, Family, one_hot
+from mllib.linear.families import BERNOULLI, FAMILIES, GAUSSIAN, POISSON, Family, logsumexp, one_hot
 from mllib.studies.sharing import cached
 
 # The θ behind each family's sample, with a row for each score.
 TRUTH = {
     "gaussian": [[0.5, 1.0]],
     "bernoulli": [[0.3, 1.5]],
-    "poisson": [[1.0, 0.7]],
+    "poisson": [[1.3, 0.5]],
     "categorical": [[-0.3, 1.5], [0.6, 0.0], [-0.3, -1.5]],
 }
 
@@ -117,6 +117,19 @@ def parameters(model: GLM) -> Floats:
 def cost(sample: Sample, theta: Floats) -> float:
     """J = the mean of −log p(yᵢ; ηᵢ)."""
     return -float(sample.family.log_density(scores(theta, sample.x), sample.T).mean())
+
+
+@cached()
+def cost_map(
+    sample: Sample, others: tuple[tuple[float, ...], ...]
+) -> tuple[Floats, Floats, Floats]:
+    """Intercepts, slopes, and J up to a constant, as the first line moves and `others` stay."""
+    intercepts, slopes = np.linspace(-2, 2, 41), np.linspace(-1, 3, 41)
+    eta = intercepts[:, None] + slopes[:, None, None] * sample.x
+    if others:  # against fixed rivals, softmax is a sigmoid of the lead over their total
+        eta -= logsumexp(scores(np.array(others), sample.x))
+    family = BERNOULLI if others else sample.family
+    return intercepts, slopes, family.loss(eta, sample.T[:, 0]).mean(axis=-1)
 
 
 def shared_gradient(sample: Sample, theta: Floats) -> Floats:

@@ -50,7 +50,9 @@ def logit_panel(*layers: Layer, data: str, y: Axis, title: str) -> Panel:
     return Panel(
         *layers,
         points(data, size=34),
-        x=Axis("Score, z", (LOGITS[0] - 0.4, LOGITS[1] + 0.4), ticks=[-8, -4, 0, 4, 8]),
+        x=Axis(
+            "Score, z (cut off at ±8)", (LOGITS[0] - 0.4, LOGITS[1] + 0.4), ticks=[-8, -4, 0, 4, 8]
+        ),
         y=y,
         title=title,
         aspect=0.85,
@@ -80,7 +82,7 @@ def race_entries(race: Race, step: int) -> dict[str, Any]:
         by_step[name] = np.column_stack([t, gap])
         by_work[name] = np.column_stack([t * runner.work / race.descent.work, gap])
         now_step[name], now_work[name] = by_step[name][now][-1], by_work[name][now][-1]
-    levels = np.linspace(0.1, 0.7, 7) ** 2
+    levels = np.array([0.06, 0.13, 0.21, 0.3, 0.4, 0.5, 0.6, 0.7]) ** 2
     return {
         "rings": contours(race.offsets, race.offsets, race.surface, levels),
         "paths": path_rows(paths),

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from mllib.arrays import Data, Floats
-from mllib.studies.glm import Distribution, Sample, scores
+from mllib.studies.glm import Distribution, Sample, cost_map, scores
+from mllib.viz.contours import contours
 from mllib.viz.frames import Rows, curves, stack
 from mllib.viz.gestures import Gesture
 from mllib.viz.marks import band, boxes, class_key, lines, points
@@ -17,7 +18,7 @@ INPUT = Axis("Input, x", (-2.1, 2.1), ticks=[-2, -1, 0, 1, 2])
 HEIGHTS = {
     "gaussian": Axis("Number, y", (-5, 6)),
     "bernoulli": Axis("Label y, and its probability", (-0.06, 1.06)),
-    "poisson": Axis("Count, y", (-0.8, 20)),
+    "poisson": Axis("Count, y", (-0.8, 24.5)),
     "categorical": Axis("Probability of each class", (-0.06, 1.16)),
 }
 OUTCOMES = {
@@ -27,7 +28,7 @@ OUTCOMES = {
     "categorical": Axis("Class, y", (-0.7, 2.7)),
 }
 CLASSES = ("class 0", "class 1", "class 2")
-_GRID = np.linspace(*INPUT.domain, 85)  # type: ignore[call-overload]
+_GRID = np.linspace(INPUT.domain[0], INPUT.domain[1], 85)
 
 
 def model_lines(data: str, **style: Any) -> Layer:
@@ -102,6 +103,19 @@ def distribution_entries(name: str, shape: Distribution, tallest: float) -> dict
         "outcomes": OUTCOMES[name],
         "chance": Axis("Density" if name == "gaussian" else "Probability", (0, tallest)),
         "chance_key": [] if name == "categorical" else [Key("p(y)", PURPLE, "square")],
+    }
+
+
+def cost_entries(sample: Sample, theta: Floats, best: Floats, gradient: Floats) -> dict[str, Rows]:
+    """The contours of J, with a short stroke straight downhill from the first line's θ."""
+    intercepts, slopes, J = cost_map(sample, tuple(map(tuple, best[1:])))
+    levels = J.min() + np.quantile(J - J.min(), np.linspace(0.12, 0.94, 8) ** 2)
+    (x, y), (x2, y2) = theta[0], theta[0] - 0.5 * gradient / max(np.hypot(*gradient), 0.02)
+    return {
+        "rings": contours(intercepts, slopes, J, levels),
+        "downhill": {"x": x, "y": y, "x2": x2, "y2": y2},
+        "here": {"x": x, "y": y},
+        "best": {"x": best[0, 0], "y": best[0, 1]},
     }
 
 

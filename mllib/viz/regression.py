@@ -101,6 +101,15 @@ def line_rows(thetas: Mapping[str, Data], ends: Sequence[float] = X_RANGE) -> Ro
     return curves(x, {name: hypothesis(theta, x) for name, theta in thetas.items()})
 
 
+def handle_rows(theta: Data) -> Rows:
+    """One handle at x = 0 to slide the line, and one to tilt it, at the first place in view."""
+    places = np.r_[np.linspace(5, 1.6, 35), -2]
+    heights = hypothesis(theta, places)
+    in_view = (Y_RANGE[0] + 0.3 < heights) & (heights < Y_RANGE[1] - 0.3)
+    x = np.array([0, places[in_view.argmax()]])
+    return {"x": x, "y": hypothesis(theta, x)}
+
+
 def residual_rows(theta: Data, data: Dataset) -> Rows:
     """Rows for `segments`, from each point to the line."""
     x = data.X[:, 0]
@@ -134,9 +143,9 @@ def bowl_entries(bowl: Bowl, centred: bool = False) -> dict[str, Rows]:
 
 
 def path_rows(paths: Mapping[str, Floats]) -> dict[str, Array]:
-    """Rows for `lines` or `dots`, from named arrays of (x, y). A canvas cannot draw very far."""
-    near = {name: np.atleast_2d(path).clip(-1e4, 1e4) for name, path in paths.items()}
-    return stack(*({"x": p[:, 0], "y": p[:, 1], "series": name} for name, p in near.items()))
+    """Rows for `lines` or `dots`, from named arrays of (x, y)."""
+    tables = {name: np.atleast_2d(path) for name, path in paths.items()}
+    return stack(*({"x": p[:, 0], "y": p[:, 1], "series": name} for name, p in tables.items()))
 
 
 def bell_rows(theta: Data, density: Floats, residuals: Floats) -> Rows:
