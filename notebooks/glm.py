@@ -256,7 +256,7 @@ def gradient_figure(page):
                 ],
             ),
             draw.mean_panel(
-                viz.segments("misses", {"Pulls up": viz.GREEN, "Pulls down": viz.PURPLE}),
+                viz.segments("misses", {"Pulls up": viz.GOLD, "Pulls down": viz.PURPLE}),
                 viz.dots("extra", {"Movable": viz.INK}, shape="ring", size=200),
                 title="The misses: drag the ringed point",
                 gestures=[viz.Drag({"extra_x": "px", "extra_y": "py"})],

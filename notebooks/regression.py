@@ -311,7 +311,7 @@ def normal_draw(copy, normal, normal_edits, normal_seed):
         total, along = first + k * second, np.array([-9, 9])
         ties = {"x": total - k * along, "y": along, "series": "Equally good"}
         return Frame(
-            f"XᵀX is **singular**: every pair with θ₁ + {k if k > 1 else ''}θ₂ = {total:.2f} draws the same line. The pseudo-inverse picks the shortest, **θ₁ = {first:.2f} and θ₂ = {second:.2f}**."
+            f"XᵀX is **singular**: every pair with θ₁ + {k if k > 1 else ''}θ₂ = {total:.3f} draws the same line. The pseudo-inverse picks the shortest, **θ₁ = {first:.3f} and θ₂ = {second:.3f}**."
             if k
             else f"Two equations in two unknowns have one answer, **{draw.equation(theta)}**. It took no steps, and no step size.",
             points=draw.sample_rows(sample),
@@ -366,7 +366,7 @@ def curve_figure(page):
             ),
             draw.error_panel(
                 "by_degree",
-                Axis("Degree", (0.5, 12.5), ticks=[2, 4, 6, 8, 10, 12]),
+                Axis("Degree", (0.5, 12.5), format="d", ticks=[2, 4, 6, 8, 10, 12]),
                 "Every degree, at this λ",
                 "degree",
                 viz.band("degree_range", draw.ERRORS, "{range_label}"),
@@ -477,7 +477,9 @@ def batches_figure(page):
             Panel(
                 viz.rule("now", "x", "Now"),
                 viz.lines("excess", _methods, strokeWidth=1.6, pin=True),
-                x=Axis("Points read (24 make one pass)", (0, 240), ticks=steps(0, 240, 48)),
+                x=Axis(
+                    "Points read (24 make one pass)", (0, 240), format="d", ticks=steps(0, 240, 48)
+                ),
                 y=Axis("J above its least", (1e-4, 100), log=True, room=62),
                 title="Progress for the same reading",
                 aspect=1.5,

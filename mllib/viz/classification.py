@@ -51,7 +51,10 @@ def logit_panel(*layers: Layer, data: str, y: Axis, title: str) -> Panel:
         *layers,
         points(data, size=34),
         x=Axis(
-            "Score, z (cut off at ±8)", (LOGITS[0] - 0.4, LOGITS[1] + 0.4), ticks=[-8, -4, 0, 4, 8]
+            "Score, z (cut off at ±8)",
+            (LOGITS[0] - 0.4, LOGITS[1] + 0.4),
+            format="d",
+            ticks=[-8, -4, 0, 4, 8],
         ),
         y=y,
         title=title,

@@ -14,7 +14,7 @@ from mllib.viz.marks import band, boxes, class_key, lines, points
 from mllib.viz.panels import Axis, Key, Layer, Panel
 from mllib.viz.theme import BLUE, COLOURS, INK, PURPLE
 
-INPUT = Axis("Input, x", (-2.1, 2.1), ticks=[-2, -1, 0, 1, 2])
+INPUT = Axis("Input, x", (-2.1, 2.1), format="d", ticks=[-2, -1, 0, 1, 2])
 HEIGHTS = {
     "gaussian": Axis("Number, y", (-5, 6)),
     "bernoulli": Axis("Label y, and its probability", (-0.06, 1.06)),
