@@ -62,21 +62,7 @@ def opening_figure(page):
     }
     opening = page.figure(
         "opening",
-        [
-            depth.by_layer(
-                "forward",
-                "Activations, going up →",
-                {"Activations": depth.FORWARD, "Formula": viz.INK},
-                dashed=["Formula"],
-            ),
-            depth.by_layer(
-                "backward",
-                "← Gradients, coming back",
-                {"Gradients": depth.BACKWARD, "Formula": viz.INK},
-                dashed=["Formula"],
-            ),
-            depth.ridge_panel(study.SAMPLED, "What the units put out"),
-        ],
+        depth.profile("Formula", viz.INK, study.SAMPLED),
         controls=[gain, activation, Presets("Try", _recipes)],
         more=[width, seed, luck],
         description="The size of the activations and of the gradients at each of twenty layers, on log axes, beside histograms of five layers' activations.",
@@ -96,7 +82,7 @@ def opening_draw(activation, gain, luck, opening, seed, width):
             runs.append(study.probe(f, g, width.value, seed.value + k))
             net = runs[0]
             up, down = net.forward[-1] / net.forward[0], net.backward[0]
-            if net.saturated > 0.05:
+            if f == "tanh" and net.saturated > 0.05:
                 verdict = f"{net.saturated:.0%} of layer 20 is **saturated**, so the formula fails."
             elif min(up, down) < 0.1:
                 verdict = "The signal **fades**." if up < 0.1 else "The gradient **fades**."
@@ -158,10 +144,10 @@ def idea_text():
     $$
 
     The aim is $g^2c = 1$. Near zero, tanh changes nothing, so $c = 1$ and $g = 1$: **Xavier**
-    initialisation, for layers of equal width. ReLU silences half of its inputs, so $c = \frac12$ and $g = \sqrt2$: **He** initialisation.
+    initialisation, for layers of equal width. ReLU silences half of its inputs, so $c = \frac12$ and $g = \sqrt2$, which is **He** initialisation.
     The sigmoid's slope is at most $\frac14$, which leaves its gradient only $c = \frac1{16}$.
 
-    The formula fails once tanh **saturates**, that is, once its inputs reach its flat ends. Press
+    For tanh the formula needs a small signal. It fails once tanh **saturates**, that is, once its inputs near its flat ends. Press
     *Saturate*: the formula shoots off the chart. The real activations look steady, but they crowd towards ±1, and the gradient grows on its way back.
 
     ## Why divide by the square root?
@@ -174,8 +160,8 @@ def idea_text():
 
 @app.cell
 def layer_figure(page):
-    fan_in = page.slider("fan_in", "Inputs to a unit, fan_in", map(int, log_steps(1, 1000)), 100)
-    layer_sd = page.slider("layer_sd", "Spread of the weights", log_steps(0.01, 2), 0.5)
+    fan_in = page.slider("fan_in", "Inputs, fan_in", map(int, log_steps(1, 1000)), 100)
+    layer_sd = page.slider("layer_sd", "Weights' spread", log_steps(0.01, 2), 0.5)
     layer_scaled = page.switch("layer_scaled", "Divide the spread by √fan_in")
     layer = page.figure(
         "layer",
@@ -257,9 +243,7 @@ def symmetry_text():
 def symmetry_figure(page):
     symmetry_step = page.slider("symmetry_step", "Step", range(0, 301, 4), 300, fps=15)
     symmetry_width = page.slider("symmetry_width", "Hidden units", range(2, 13), 8)
-    nudge = page.slider(
-        "nudge", "Nudge to the equal units", [0, 1e-12, 1e-9, 1e-6, 1e-4, 0.01], 0, show=scientific
-    )
+    nudge = page.slider("nudge", "Nudge", [0, 1e-12, 1e-9, 1e-6, 1e-4, 0.01], 0, show=scientific)
     symmetry_seed = page.slider("symmetry_seed", "Sample and weights (seed)", range(20), 0)
     symmetry = page.figure(
         "symmetry",
@@ -378,21 +362,7 @@ def cures_figure(gain_label, page):
     cures_seed = page.slider("cures_seed", "Weights (seed)", range(20), 0)
     cures = page.figure(
         "cures",
-        [
-            depth.by_layer(
-                "forward",
-                "Activations, going up →",
-                {"This network": depth.FORWARD, "Plain layers": viz.GREY},
-                dashed=["Plain layers"],
-            ),
-            depth.by_layer(
-                "backward",
-                "← Gradients, coming back",
-                {"This network": depth.BACKWARD, "Plain layers": viz.GREY},
-                dashed=["Plain layers"],
-            ),
-            depth.ridge_panel(study.SAMPLED, "What its layers hand on"),
-        ],
+        depth.profile("Plain layers", viz.GREY, study.SAMPLED),
         controls=[cures_gain, norm, shortcut, cures_activation],
         more=[cures_seed],
         description="Activation and gradient sizes over twenty layers, with and without a norm or residual connections.",
@@ -422,10 +392,10 @@ def cures_draw(
         return Frame(
             f"From layer 1 to layer 20 the activations are multiplied by **{up}**, against {plain_up} in plain layers. On the way back the gradient is multiplied by **{scientific(cured.backward[0])}**, against {scientific(plain.backward[0])}.",
             forward=viz.curves(
-                LAYERS, {"This network": cured.forward, "Plain layers": plain.forward}
+                LAYERS, {"Activations": cured.forward, "Plain layers": plain.forward}
             ),
             backward=viz.curves(
-                LAYERS, {"This network": cured.backward, "Plain layers": plain.backward}
+                LAYERS, {"Gradients": cured.backward, "Plain layers": plain.backward}
             ),
             forward_axis=Axis("Size (the input's is 1)", sizes),
             backward_axis=Axis("Size (layer 20's is 1)", sizes),
@@ -445,7 +415,7 @@ def training_text():
     0.003 on the circle. A loss of $\log 2 \approx 0.69$ is what tossing a coin would score.
 
     Start with the gain of 0.3, then try He's $\sqrt2$, and then too much. Try Adam as well. It divides each
-    gradient by its own size, so it can follow a faint one that momentum cannot.
+    gradient by its own size, so it can follow a faint one that momentum cannot. No cure works at every setting.
     """)
 
 
@@ -462,7 +432,7 @@ def training_figure(gain_label, page):
     optimiser = page.menu(
         "optimiser", "Optimiser", {"Momentum": "momentum", "Adam": "adam"}, "momentum"
     )
-    training_seed = page.slider("training_seed", "Sample and weights (seed)", range(20), 0)
+    training_seed = page.slider("training_seed", "Run (seed)", range(20), 0)
     training = page.figure(
         "training",
         [
@@ -470,10 +440,11 @@ def training_figure(gain_label, page):
                 viz.lines(
                     "losses",
                     dict(zip(study.CURES, [viz.INK, viz.GOLD, viz.GREEN, viz.PURPLE], strict=True)),
+                    dashed=["Residual"],
                     pin=True,
                 ),
                 x=Axis("Step", (0, 300)),
-                y=Axis("Training loss (cross-entropy)", (0.001, 100), log=True),
+                y=Axis("Cross-entropy, capped at 100", (0.001, 120), log=True),
                 title="Learning, or not",
                 aspect=1.7,
                 heights=(200, 290),
@@ -527,7 +498,11 @@ def training_draw(
                 progress=progress,
                 losses=viz.stack(
                     *(
-                        {"x": np.arange(len(run.loss))[::2], "y": run.loss[::2], "series": cure}
+                        {
+                            "x": np.arange(len(run.loss))[::2],
+                            "y": run.loss[::2].clip(0.001, 100),
+                            "series": cure,
+                        }
                         for cure, run in runs.items()
                     )
                 ),
@@ -558,6 +533,8 @@ def wide_text():
     Feed each size back in, and you get the staircase. For tanh it heads for the point where the curve meets the diagonal. That is 0 up
     to $g = 1$. Beyond 1 the activations settle at a steady size, but from there on each layer magnifies the gradient, and drives nearby inputs apart. The
     border between the two is called the **edge of chaos**. ReLU's curve is a straight line, so only $g = \sqrt2$ holds it steady.
+
+    The second chart averages the factor over all the layers. The first few have not settled yet, so tanh's curve crosses 1 a little late.
     """)
 
 
@@ -637,7 +614,7 @@ def takeaways_text():
     - Each layer multiplies the signal and the gradient by a factor, and depth compounds it. Aim for 1.
     - Draw weights with variance $1/\text{fan\_in}$ for tanh (Xavier), and $2/\text{fan\_in}$ for ReLU (He).
     - The weights must be random, because equal units stay equal. The biases can start at zero.
-    - Norms and residual connections make the gain matter far less.
+    - Norms and residual connections make the gain matter less.
 
     ## Check yourself
     """)

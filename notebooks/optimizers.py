@@ -60,7 +60,7 @@ def opening_figure(page):
     shape = page.menu("shape", "Surface", SHAPES, "winding")
     alpha = page.slider("alpha", "Step size, α", steps(0.005, 0.4, 0.005), 0.15)
     beta = page.slider("beta", "Momentum, β", steps(0, 0.99, 0.01), 0.8)
-    step = page.slider("step", "Step", range(201), 200, fps=20)
+    step = page.slider("step", "Step", range(201), 70, fps=20)
     kappa = page.slider("kappa", "Condition number, κ", KAPPAS, 100)
     start_1 = page.slider("start_1", "Start, θ₁", steps(-4.9, 1.9, 0.05), -4.2)
     start_2 = page.slider("start_2", "Start, θ₂", steps(-1.7, 1.7, 0.05), 1.3)
@@ -74,7 +74,7 @@ def opening_figure(page):
                 gestures=[viz.Drag({"start_1": "px", "start_2": "py"})],
             ),
             Panel(
-                viz.rule("arrived", "y", "0.001", viz.FAINT, dashed=False),
+                viz.rule("arrived", "y", "Goal", viz.FAINT, dashed=False),
                 landscape.unkeyed(viz.lines("losses", COLOURS, strokeWidth=1.8, pin=True)),
                 viz.rule("now", "x", "This step"),
                 x=Axis("Step", (0, 200)),
@@ -134,7 +134,7 @@ def idea_text():
     mo.md(r"""
     Training is a walk downhill in fog. You can feel the slope under your feet, and nothing else.
     The trouble is that a loss is rarely a round bowl. It is a narrow valley, where the slope points at the opposite wall
-    and hardly at all towards the bottom. Press play, and watch three ways to cope.
+    and hardly at all towards the bottom. Press play, and watch three ways to cope. (A loss curve that lies on its chart's bottom edge has gone lower still.)
 
     - **Hypothesis.** Any model, with its parameters gathered in $\theta$. Here there are just two, so we can draw them.
     - **Loss.** $L(\theta)$, the height of the ground. Its **gradient** $g$ points straight uphill.
@@ -200,7 +200,7 @@ def descent_draw(descent, descent_alpha, descent_kappa):
         best, every = surfaces.best_step(valley.kappa), np.linspace(0, 0.225, 91)
         verdict = "The error across grows, so it **diverges**. " if across > 1 else ""
         return Frame(
-            f"Each step keeps **{along:.1%}** of the error along the valley and **{across:.1%}** of the error across it. {verdict}The best compromise, α = {best:.3f}, keeps {surfaces.shrinkage(best, STEEP):.1%} of both.",
+            f"Each step keeps **{100 * along:.5g}%** of the error along the valley and **{100 * across:.5g}%** of the error across it. {verdict}The best compromise, α = {best:.3f}, keeps {surfaces.shrinkage(best, STEEP):.1%} of both.",
             **landscape.ground(valley),
             **landscape.paths({"Gradient descent": path.theta}),
             errors=landscape.errors(path.theta),
@@ -233,7 +233,7 @@ def momentum_text():
 
 @app.cell
 def memory_figure(page):
-    memory_step = page.slider("memory_step", "Step", range(41), 9, fps=4)
+    memory_step = page.slider("memory_step", "Step", range(31), 12, fps=4)
     memory_beta = page.slider("memory_beta", "Momentum, β", steps(0, 0.95, 0.01), 0.8)
     memory_alpha = page.slider("memory_alpha", "Step size, α", steps(0.01, 0.19, 0.01), 0.15)
     ARROWS = {"Carried over": viz.PURPLE, "New push": viz.ORANGE, "The step": viz.BLUE}
@@ -241,7 +241,7 @@ def memory_figure(page):
     _pushes = [
         Panel(
             viz.boxes(name, {"As given": viz.FAINT, "As remembered": viz.PURPLE}),
-            x=Axis("Step", (-1, 41)),
+            x=Axis("Step", (-1, 31)),
             y=Axis("Push, −αg", (-most, most)),
             title=title,
             aspect=1.9,
@@ -299,7 +299,7 @@ def memory_draw(ARROWS, memory, memory_alpha, memory_beta, memory_step):
             memory_beta.value,
             Valley("straight", 100),
         )
-        path = descend(valley, "momentum", a, b, steps=40)
+        path = descend(valley, "momentum", a, b, steps=30)
 
         given, kept = -a * path.gradient[: t + 1], surfaces.remembered_pushes(path, t, a, b)
         total, net = np.abs(kept).sum(axis=0), np.abs(kept.sum(axis=0))
@@ -308,7 +308,7 @@ def memory_draw(ARROWS, memory, memory_alpha, memory_beta, memory_step):
             for k in (0, 1)
         )
         return Frame(
-            f"Along the valley, {along}. Across it, {across}. On a steady slope the step size would grow from {a:g} to α/(1 − β) = **{surfaces.effective_step(a, b):.3g}**.",
+            f"Along the valley, {along}. Across it, {across}. On a steady slope the effective step size would be α/(1 − β) = **{surfaces.effective_step(a, b):.3g}**.",
             **landscape.ground(valley),
             **landscape.paths({"Momentum": path.theta}, t),
             arrows=landscape.step_arrows(list(ARROWS), kept[:-1].sum(axis=0), kept[-1]),
@@ -326,7 +326,7 @@ def map_text():
     mo.md(r"""
     ## Every step size and every momentum
 
-    Each cell of this map is a real run, 4,500 in all. Plain gradient descent is its bottom edge.
+    Each cell of this map is a real run, 4,500 in all. With no momentum, along its bottom edge, the ball does plain gradient descent.
 
     The ball behaves like a weight on a spring, with $1 - \beta$ as the friction. With too much friction it creeps, and with too little it
     swings. Between the two lies **critical damping**, at $\beta = (1 - \sqrt{\alpha h})^2$. Momentum also raises the speed limit, from $2/h$ to $2(1+\beta)/h$.
@@ -368,7 +368,7 @@ def map_figure(page):
             Panel(
                 viz.image(
                     "arrival",
-                    viz.Key("Arrives in 200 to 20 steps", viz.BLUE, "ramp"),
+                    viz.Key("Arrives (stronger is sooner)", viz.BLUE, "ramp"),
                     viz.Key("Diverges", viz.ORANGE, "area"),
                     viz.Key("Neither", viz.FAINT, "frame"),
                 ),
@@ -435,7 +435,7 @@ def map_draw(
             if soonest < np.inf:
                 verdict = f"The fastest on the map, α = {best_a:g} with β = {best_b:g}, takes **{soonest:.0f}**. With β = 0, {f'the best takes {plain:.0f}' if plain < np.inf else 'none arrives within 200'}."
             yield Frame(
-                f"With α = {a:g} and β = {b:g}, this run **{outcome(path)}**. {verdict}",
+                f"With α = {a:g} and β = {b:g}, this run **{outcome(path)}**{': it is past the speed limit' * path.diverged}. {verdict}",
                 progress=found.progress,
                 arrival=landscape.arrival_map(found.arrival, found.diverged, alphas, betas),
                 fastest={"x": best_a, "y": best_b} if soonest < np.inf else None,
@@ -474,7 +474,7 @@ def adam_text():
 
 @app.cell
 def adam_figure(page):
-    adam_step = page.slider("adam_step", "Step", range(1, 201), 20, fps=15)
+    adam_step = page.slider("adam_step", "Step", range(1, 201), 40, fps=15)
     adam_scale = page.slider(
         "adam_scale", "Multiply the loss by", [0.001, 0.01, 0.1, 1, 10, 100, 1000], 1
     )
@@ -482,13 +482,13 @@ def adam_figure(page):
     adam_alpha = page.slider("adam_alpha", "Step size, α", steps(0.02, 0.4, 0.02), 0.1)
     adam_beta = page.slider("adam_beta", "Momentum, β₁", steps(0, 0.95, 0.05), 0.9)
     adam_kappa = page.slider("adam_kappa", "Condition number, κ", KAPPAS, 100)
-    TURNED = ((-5, 1.5), (-4.5, 2))
+    TURNED = ((-5, 1.5), (-3.6, 2))
     _parameters, _drag = {"θ₁": viz.SKY, "θ₂": viz.GOLD}, [viz.Drag({"adam_step": "px"})]
     adaptive = page.figure(
         "adam",
         [
             landscape.panel(
-                {"Adam": viz.GREEN}, title="The path", bounds=TURNED, heights=(220, 280)
+                {"Adam": viz.GREEN}, title="The path", bounds=TURNED, heights=(200, 280)
             ),
             Panel(
                 landscape.unkeyed(
@@ -558,7 +558,7 @@ def adam_draw(
 
         first, second = root_v[t - 1]
         return Frame(
-            f"At step {t}, √v̂ is {scientific(first)} for θ₁ and {scientific(second)} for θ₂, so θ₁'s step size is **{scientific(second / first)} times** θ₂'s. Adam is now **{scientific(np.hypot(*path.theta[t]))}** from the minimum.",
+            f"At step {t}, √v̂ is {scientific(first)} for θ₁ and {scientific(second)} for θ₂, so their own step sizes, α/√v̂, are in the ratio **{scientific(second / first)} to 1**. Adam is now **{scientific(np.hypot(*path.theta[t]))}** from the minimum.",
             **landscape.ground(bowl, TURNED, scale),
             **landscape.paths({"Adam": path.theta}, t),
             means=each(np.abs(m).clip(1e-6)),
@@ -593,14 +593,14 @@ def race_figure(page):
     race = page.figure(
         "race",
         Panel(
-            viz.rule("low", "y", "0.2", viz.FAINT, dashed=False),
+            viz.rule("low", "y", "Loss of 0.2", viz.FAINT, dashed=False),
             viz.lines("losses", COLOURS, strokeWidth=1.4, pin=True),
             viz.rule("now", "x", "This step"),
             x=Axis("Step", (0, 3000)),
-            y=Axis("Training loss", (1e-4, 100), log=True, room=62),
+            y=Axis("Training loss", (1e-3, 50), log=True),
             title="Cross-entropy on the spirals",
             aspect=5,
-            heights=(160, 170),
+            heights=(160, 190),
             gestures=[viz.Drag({"race_step": "px"})],
         ),
         [
@@ -646,7 +646,7 @@ def race_draw(race, race_adam, race_gd, race_momentum, race_seed, race_step):
                     f"{NAMES[rule]}: {model.accuracy(run.at(t), test):.0%} on test"
                 )
             gd, momentum, adam = (
-                "never" if (k := study.first_below(run.loss)) is None else f"at step {k:,}"
+                "over 3,000" if (k := study.first_below(run.loss)) is None else f"{k:,}"
                 for run in runs.values()
             )
             spike = study.worst_spike(runs["gd"].loss)
@@ -656,10 +656,10 @@ def race_draw(race, race_adam, race_gd, race_momentum, race_seed, race_step):
                 else ""
             )
             yield Frame(
-                f"The loss first falls below 0.2 with gradient descent **{gd}**, with momentum **{momentum}**, and with Adam **{adam}**.{aside}",
+                f"Steps until the loss first falls below 0.2: gradient descent **{gd}**, momentum **{momentum}**, Adam **{adam}**.{aside}",
                 progress=progress,
                 losses=landscape.loss_curves(
-                    {NAMES[rule]: run.loss for rule, run in runs.items()}, 1e-4
+                    {NAMES[rule]: run.loss for rule, run in runs.items()}, 1e-3
                 ),
                 low={"y": study.LOW_LOSS},
                 now={"x": t},
@@ -689,7 +689,7 @@ def twelve_figure(page):
     SHADES = dict(
         zip(
             ["Smallest α", "Second", "Third", "Largest α"],
-            [viz.SKY, viz.GOLD, viz.PURPLE, viz.INK],
+            [viz.INK, viz.GOLD, viz.PURPLE, viz.FAINT],
             strict=True,
         )
     )
@@ -754,7 +754,7 @@ def twelve_draw(SHADES, twelve, twelve_rule, twelve_step):
                 losses=landscape.loss_curves(
                     {
                         shade: runs[shown, a].loss
-                        for shade, a in zip(SHADES, study.RATES[shown], strict=True)
+                        for shade, a in list(zip(SHADES, study.RATES[shown], strict=True))[::-1]
                     },
                     1e-3,
                 ),
@@ -785,7 +785,7 @@ def batch_text():
 
 @app.cell
 def batch_figure(page):
-    batch_size = page.slider("batch_size", "Rows in a batch", [2**k for k in range(9)], 4)
+    batch_size = page.slider("batch_size", "Rows in a batch", [2**k for k in range(8)], 4)
     batch_alpha = page.slider(
         "batch_alpha", "Step size, α", [0.01, 0.02, 0.03, 0.05, 0.1, 0.15, 0.2], 0.1
     )
@@ -802,7 +802,7 @@ def batch_figure(page):
             Panel(
                 viz.lines("losses", _runs, strokeWidth=1.5, pin=True),
                 x=Axis("Rows looked at", (1, 1e5), log=True),
-                y=Axis("Loss above its minimum", (1e-6, 100), log=True, room=62),
+                y=Axis("Loss above its minimum", (1e-6, 100), log=True, room=66),
                 title="Progress for the work done",
                 aspect=1.8,
                 heights=(200, 290),
@@ -850,13 +850,13 @@ def batch_draw(
             offsets = {name: run.thetas - best for name, run in runs.items()}
             excess = {name: bowl.loss(offset) for name, offset in offsets.items()}
             few, every = (
-                "never"
+                f"over {study.NOISY_STEPS * size:,}"
                 if (k := study.first_below(excess[name], 0.1)) is None
-                else f"after {k * size:,} rows"
+                else f"{k * size:,}"
                 for name, size in sizes.items()
             )
             yield Frame(
-                f"Batches of {batch_size.value} first come within 0.1 of the lowest loss **{few}**, and full batches {every}. Over their last 30 steps, batches of {batch_size.value} stay **{scientific(excess['Mini-batches'][-30:].mean())}** above it on average.",
+                f"To come within 0.1 of the lowest loss, batches of {batch_size.value} look at **{few}** rows, and full batches at {every}. Over their last 30 steps, the small batches stay **{scientific(excess['Mini-batches'][-30:].mean())}** above it on average.",
                 progress=progress,
                 **landscape.ground(bowl, AROUND, 0.5),
                 **landscape.paths(offsets),
@@ -880,7 +880,7 @@ def schedule_text():
     mo.md(r"""
     ### Warm up, then decay
 
-    A fresh network is often far from its targets and sharply curved, so a step that would be fine later can wreck it at the start. A **warm-up** raises $\alpha$ gently
+    A fresh network is often far from its targets and sharply curved, so a step that would be fine later can wreck it at the start: each overshoot brings a larger gradient, and the run diverges. A **warm-up** raises $\alpha$ gently
     from zero. Below, three hidden layers fit a noisy sine with momentum and mini-batches. Each curve is the median of five random starts.
     """)
 
@@ -891,26 +891,27 @@ def schedule_figure(page):
     warm_up = page.slider("warm_up", "Steps of warm-up", [5, 10, 20, 40, 60, 100, 150], 60)
     schedule_batch = page.slider("schedule_batch", "Rows in a batch", [4, 8, 16], 8)
     PLANS = {"Constant": viz.INK, "Decay": viz.GOLD, "Warm-up": viz.SKY, "Both": viz.PURPLE}
+    _decays = ["Decay", "Both"]
     _loss = Axis("Loss (diverged: at the top)", (0.003, 12), log=True)
     schedules = page.figure(
         "schedules",
         [
             Panel(
-                viz.lines("factors", PLANS),
+                viz.lines("factors", PLANS, dashed=_decays),
                 x=Axis("Step", (0, 300)),
                 y=Axis("Share of the peak α", (0, 1.05), format=".0%"),
                 title="Four schedules",
                 aspect=1,
             ),
             Panel(
-                viz.lines("losses", PLANS),
+                viz.lines("losses", PLANS, dashed=_decays),
                 x=Axis("Step", (0, 300)),
                 y=_loss,
                 title="Training at this peak",
                 aspect=1,
             ),
             Panel(
-                viz.lines("ends", PLANS, dots=True),
+                viz.lines("ends", PLANS, dashed=_decays, dots=True),
                 viz.rule("now", "x", "This peak"),
                 x=Axis(
                     "Peak step size, α", (0.0025, 0.25), log=True, ticks=[0.003, 0.01, 0.03, 0.1]
@@ -1005,7 +1006,7 @@ def scaling_figure(AROUND, OFFSETS, page):
             Panel(
                 viz.lines("losses", _runs, pin=True),
                 x=Axis("Step", (0, 100)),
-                y=Axis("Loss above its minimum", (1e-6, 100), log=True, room=62),
+                y=Axis("Loss above its minimum", (1e-6, 100), log=True, room=66),
                 title="Gradient descent",
                 aspect=1,
                 heights=(200, 260),
@@ -1129,7 +1130,7 @@ def regularise_text():
     mo.md(r"""
     ### Four ways to hold a network back
 
-    Give a network of 1,200 weights a few dozen points, some of them mislabelled, and a good optimiser will fit the mistakes too. A **regulariser** gets in its way on purpose.
+    Give a network of about 1,200 weights a few dozen points, some of them mislabelled, and a good optimiser will fit the mistakes too. A **regulariser** gets in its way on purpose.
 
     - **Weight decay** keeps the weights small, and so the surface smooth.
     - **Dropout** silences a random share of the hidden units, afresh for each point at each step.
@@ -1182,7 +1183,7 @@ def regularise_figure(page):
                 viz.lines("held_losses", _losses),
                 viz.dots("stop", {"Step used": viz.INK}, shape="ring", size=150, clip=False),
                 x=Axis("Step", (0, 600)),
-                y=Axis("Cross-entropy", (0.01, 20), log=True),
+                y=Axis("Cross-entropy", (0.01, 50), log=True),
                 title="The two losses",
                 aspect=1,
                 heights=(200, 270),

@@ -1,6 +1,6 @@
 """Pictures of a network's insides: sizes layer by layer, histograms, and hidden units' lines."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -17,30 +17,36 @@ from mllib.viz.theme import BLUE, FAINT, GOLD, PURPLE
 FORWARD, BACKWARD = BLUE, PURPLE
 
 
-def by_layer(name: str, title: str, series: Series, dashed: Collection[str]) -> Panel:
-    """Sizes at layers 1 to 20. It draws `name`, `name_range`, `name_axis` and `one`."""
-    return Panel(
-        rule("one", "y", colour=FAINT, dashed=False),
-        band(f"{name}_range", series, "{range_label}"),
-        lines(name, series, dashed=dashed, pin=True),
-        x=Axis("Layer", (1, 20), ticks=[1, 5, 10, 15, 20]),
-        y=Axis("Size", (1e-8, 1e4), log=True, name=f"{name}_axis", room=66),
-        title=title,
-        aspect=1,
-        heights=(200, 300),
-    )
+def profile(reference: str, colour: str, layers: Sequence[int]) -> list[Panel]:
+    """Sizes at layers 1 to 20 beside a dashed `reference`, and histograms of some `layers`.
 
+    It draws `forward` and `backward` (each with its `_range` and `_axis`), `one`, and `ridges`.
+    """
 
-def ridge_panel(layers: Sequence[int], title: str) -> Panel:
-    """One histogram under another. It draws `ridges`, over the axis `values`."""
-    return Panel(
-        boxes("ridges", {"Share of values": FORWARD, "Off the scale": GOLD}),
-        x=Axis("Activation", (-1, 1), name="values"),
-        y=Axis("Layer", labels=[str(layer) for layer in layers], room=44),
-        title=title,
-        aspect=1,
-        heights=(200, 300),
-    )
+    def sizes(name: str, title: str, measured: Series) -> Panel:
+        return Panel(
+            rule("one", "y", colour=FAINT, dashed=False),
+            band(f"{name}_range", measured, "{range_label}"),
+            lines(name, {**measured, reference: colour}, dashed=[reference], pin=True),
+            x=Axis("Layer", (1, 20), ticks=[1, 5, 10, 15, 20]),
+            y=Axis("Size", (1e-8, 1e4), log=True, name=f"{name}_axis", room=66),
+            title=title,
+            aspect=1,
+            heights=(200, 300),
+        )
+
+    return [
+        sizes("forward", "Activations, going up →", {"Activations": FORWARD}),
+        sizes("backward", "← Gradients, coming back", {"Gradients": BACKWARD}),
+        Panel(
+            boxes("ridges", {"Share of values": FORWARD, "Off the scale": GOLD}),
+            x=Axis("Activation", (-1, 1), name="values"),
+            y=Axis("Layer", labels=[str(layer) for layer in layers], room=44),
+            title="What the layers hand on",
+            aspect=1,
+            heights=(200, 300),
+        ),
+    ]
 
 
 def ridges(shares: Floats, beyond: Floats, ends: Sequence[float], title: str) -> dict[str, Any]:

@@ -20,7 +20,7 @@ Bounds = tuple[tuple[float, float], tuple[float, float]]
 
 WIDE: Bounds = ((-5, 2), (-1.75, 1.75))
 LEVELS = 0.04 * 2.5 ** np.arange(8)
-FAR = 1e4  # a runaway path is cut off here, far outside any panel
+FAR = 1e3  # a runaway path is cut off here, far outside any panel
 ERRORS = {"Along, θ₁": SKY, "Across, θ₂": GOLD}
 
 
@@ -37,13 +37,13 @@ def panel(
     """Paths over contours, on equal axes. `ground` and `paths`, given `name`, make its entries."""
     colour = lookup("series", series)
     beads = mark(f"{name}paths", "circle", "x y", {"size": 13, "opacity": 0.9}, color=colour)
-    heads = dots(f"{name}heads", series, size=110)
+    heads = dots(f"{name}heads", series, size=150)
     return Panel(
         image(f"{name}shade", smooth=True),
         contour_lines(f"{name}contours", "Equal loss", GREY, width=0.7),
-        dots(f"{name}minimum", {"Minimum": INK}, shape="cross", size=130),
         lines(f"{name}paths", series, strokeWidth=1.3),
         Layer([beads, *heads.charts]),
+        dots(f"{name}minimum", {"Minimum": INK}, shape="cross", size=90),
         dots(f"{name}start", {"Start": INK}, shape="ring", size=190),
         *layers,
         x=Axis(axes[0], bounds[0]),
@@ -73,7 +73,7 @@ def ground(surface: Loss, bounds: Bounds = WIDE, unit: float = 1, name: str = ""
 def paths(thetas: Mapping[str, Floats], t: int | None = None, name: str = "") -> dict[str, Any]:
     """Each path up to step t, with a larger dot at its head. They share their start."""
     end = None if t is None else t + 1
-    shown = {series: theta[:end].clip(-FAR, FAR).round(3) for series, theta in thetas.items()}
+    shown = {series: _in_reach(theta[:end]) for series, theta in thetas.items()}
 
     def rows(part: slice) -> dict[str, Any]:
         return stack(*({"x": p[part, 0], "y": p[part, 1], "series": s} for s, p in shown.items()))
@@ -84,6 +84,10 @@ def paths(thetas: Mapping[str, Floats], t: int | None = None, name: str = "") ->
         f"{name}heads": rows(slice(-1, None)),
         f"{name}start": {"x": x, "y": y},
     }
+
+
+def _in_reach(theta: Floats) -> Floats:
+    return theta[np.logical_and.accumulate(np.abs(theta).max(axis=1) < FAR)].round(3)
 
 
 def errors_panel(steps: int, title: str) -> Panel:
@@ -99,8 +103,8 @@ def errors_panel(steps: int, title: str) -> Panel:
 
 
 def errors(theta: Floats) -> dict[str, Any]:
-    columns = theta.clip(-FAR, FAR).round(3).T
-    return curves(np.arange(len(theta)), dict(zip(ERRORS, columns, strict=True)))
+    columns = _in_reach(theta).T
+    return curves(np.arange(columns.shape[1]), dict(zip(ERRORS, columns, strict=True)))
 
 
 def loss_curves(
