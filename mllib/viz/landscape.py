@@ -59,7 +59,7 @@ def panel(
 @lru_cache(64)
 def ground(surface: Loss, bounds: Bounds = WIDE, unit: float = 1, name: str = "") -> dict[str, Any]:
     """Contours at multiples of `unit`, over a shade that deepens towards the minimum."""
-    size = 56
+    size = 44
     height = on_grid(surface.loss, bounds, size) / unit
     depth = np.log(LEVELS[-1] / (height + LEVELS[0])).clip(0)
     return {
@@ -98,7 +98,7 @@ def errors_panel(steps: int, title: str) -> Panel:
         y=Axis("Error", (-4.5, 4.5), room=44),
         title=title,
         aspect=7,
-        heights=(110, 120),
+        heights=(90, 90),
     )
 
 
