@@ -1,9 +1,11 @@
 """An experiment on the page: its controls, its live figure, and the code folded under it."""
 
+import weakref
 from collections.abc import Sequence
 from typing import Any
 
 import marimo as mo
+from anywidget import AnyWidget
 
 from mllib.lesson.controls import Control, Presets
 from mllib.lesson.runner import Draw, Runner
@@ -28,7 +30,7 @@ class Experiment:
         self.controls = [item for item in (*controls, *more) if not isinstance(item, Presets)]
         self.draw: Draw | None = None
         self._runner = runner
-        self._element = mo.ui.anywidget(widget)
+        self._element = embed(widget, self, runner.visitor)
         parts = [
             _toolbar(controls),
             fold("More settings", _toolbar(more), "ml-more") if more else "",
@@ -52,6 +54,13 @@ class Experiment:
 
     def _display_(self) -> mo.Html:
         return self._html
+
+
+def embed(widget: AnyWidget, owner: object, visitor: bool) -> mo.ui.anywidget:
+    """Put a widget in the page. Global registries would keep it, and its data, for good."""
+    if visitor:
+        weakref.finalize(owner, widget.close).atexit = False
+    return mo.ui.anywidget(widget)
 
 
 def _toolbar(controls: Sequence[Control | Presets]) -> str:

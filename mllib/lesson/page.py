@@ -24,7 +24,7 @@ from mllib.lesson.controls import (
     value_label,
 )
 from mllib.lesson.course import BY_NAME, INDEX, LESSONS, Lesson
-from mllib.lesson.experiment import Experiment
+from mllib.lesson.experiment import Experiment, embed
 from mllib.lesson.links import Link
 from mllib.lesson.runner import Runner
 from mllib.viz.figure import FigureWidget, Row
@@ -53,8 +53,9 @@ class Page:
         self.link = Link(mo.query_params().to_dict())
         self.runner = Runner(mo.app_meta().request is not None or sys.platform == "emscripten")
         self.widget = PageWidget(visitor=self.runner.visitor, notes=list(self.link.notes))
-        self.widget.on_msg(lambda _, message, __: self.runner.hear(message["on_screen"]))
-        self._element = mo.ui.anywidget(self.widget)
+        hear = self.runner.hear  # the widget must not keep the page alive
+        self.widget.on_msg(lambda _, message, __: hear(message["on_screen"]))
+        self._element = embed(self.widget, self, self.runner.visitor)
         if self.runner.visitor:
             # The server shares this interpreter, and would wait 5 ms for each turn at it.
             sys.setswitchinterval(0.0005)

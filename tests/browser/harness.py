@@ -73,7 +73,7 @@ class Visit:
         self.page: Page = browser.new_page(viewport={"width": width, "height": height}, **options)
         self.page.set_default_timeout(PATIENCE_MS)
         self.faults: list[str] = []
-        self.page.on("pageerror", lambda error: self.faults.append(f"{error}\n{error.stack}"))
+        self.page.on("pageerror", lambda error: self.faults.append(str(error.stack)[:500]))
         self.page.on("console", lambda m: m.type == "error" and self.faults.append(m.text))
         self.page.on("request", self._check_request)
 

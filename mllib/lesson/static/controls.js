@@ -80,8 +80,9 @@ const controls = {
   /** Write a control's value beside it, and name it for screen readers. */
   dress(node) {
     const { kind, label, labels } = this.about(node);
-    const shadow = node.querySelector("marimo-ui-element > *").shadowRoot;
-    const input = shadow?.querySelector("[role=slider], [role=switch], select");
+    const shadow = node.querySelector("marimo-ui-element > *")?.shadowRoot;
+    if (!shadow) return; // marimo is still drawing it
+    const input = shadow.querySelector("[role=slider], [role=switch], select");
     if (input) input.ariaLabel = label;
     if (kind === "points") node.querySelector("button").disabled = !this.get(node.dataset.control);
     if (kind !== "slider") return;
