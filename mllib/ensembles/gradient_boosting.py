@@ -218,7 +218,7 @@ class GradientBoosting(TreeSettings, Additive):
             bins = BINS if ranks.n_ranks > EXACT_VALUES else None
         bins = ranks.n_ranks if bins is None else check_int("max_bins", bins, low=2)
         # Where every value has a bin of its own, both growers are exact: take the faster one.
-        if bins < ranks.n_ranks or (n * d > 8000 and n > 8 * ranks.n_ranks):
+        if bins < ranks.n_ranks or (n * d > 8000 and n > 8 * ranks.n_values.mean()):
             return HistogramGrower(*settings).prepare(ranks, bins)
         return SortingGrower(*settings).prepare(ranks)
 

@@ -2,43 +2,56 @@
 
 import numpy as np
 
-from mllib.arrays import Ints
+from mllib.arrays import Floats, Ints
 from mllib.trees.impurity import squared_cost
 from mllib.trees.saplings import Sapling, SaplingGrower
+from mllib.trees.segments import Segments
 from mllib.trees.splits import Ranks
 
 CELLS = 2**15  # values that are added to a histogram at a time
 
 
 class HistogramGrower(SaplingGrower):
-    """Tries the thresholds between bins, a node at a time."""
+    """Tries the thresholds between bins, a node at a time.
+
+    The bins of all features lie in one row of cells, with a spare cell at the end for padding.
+    """
 
     def prepare(self, ranks: Ranks, max_bins: int) -> "HistogramGrower":
         """Give each value a bin of its own if there are enough, and else bins of equal weight."""
-        (n, d), width = self.X.shape, min(max_bins, ranks.n_ranks)
-        self.bins = np.empty((d, n), dtype=np.min_scalar_type(width))
-        self.low, self.high = np.full((d, width), np.inf), np.full((d, width), -np.inf)
-        for j in range(d):
+        n, d = self.X.shape
+        self.features = Segments(np.minimum(ranks.n_values, max_bins))
+        self.spare = len(self.features.ids)
+        self.bins = np.empty((d, n), dtype=np.min_scalar_type(self.features.sizes.max()))
+        self.low, self.high = np.full(self.spare, np.inf), np.full(self.spare, -np.inf)
+        cells = np.full((n, d), self.spare, dtype=np.min_scalar_type(self.spare))
+        filled, skipped = np.zeros(n, dtype=np.intp), []
+        for j, first in enumerate(self.features.starts):
             rank = ranks.table[j].astype(np.intp)
             weight = np.bincount(rank, self.w)
             bin_of = np.arange(len(weight))
-            if len(weight) > width:
+            if len(weight) > max_bins:
                 middle = (weight.cumsum() - weight / 2) / weight.sum()
-                bin_of = np.minimum(middle * width, width - 1).astype(np.intp)
+                bin_of = np.minimum(middle * max_bins, max_bins - 1).astype(np.intp)
             self.bins[j] = bins = bin_of.take(rank)
-            column = self.X[:, j].copy()
-            np.minimum.at(self.low[j], bins, column)
-            np.maximum.at(self.high[j], bins, column)
-        kind = np.min_scalar_type(d * width)
-        self.cells = np.add(self.bins.T, np.arange(0, d * width, width, dtype=kind), order="C")
-        self.bits = n.bit_length()
+            cell, column = first + bins, self.X[:, j].copy()
+            np.minimum.at(self.low, cell, column)
+            np.maximum.at(self.high, cell, column)
+            # The fullest bin is not summed but inferred, which spares most work on one-hot data.
+            skipped.append(first + np.bincount(bins).argmax())
+            (rows,) = (cell != skipped[-1]).nonzero()
+            cells[rows, filled[rows]] = cell[rows]
+            filled[rows] += 1
+        self.cells = np.ascontiguousarray(cells[:, : max(filled.max(), 1)])
+        self.skipped, self.bits = np.array(skipped), n.bit_length()
+        self.all_rows = np.arange(n)
         self.precision = min(self.precision, 62 - self.bits)
         return self
 
     def _grow(self, sapling: Sapling, terms: Ints, rows: Ints | None) -> Ints:
         # The low bits of each term count its row, so that one pass sums both.
         packed, leaf = terms << self.bits | 1, np.zeros(len(terms), dtype=np.intp)
-        rows = np.arange(len(terms)) if rows is None else rows
+        rows = self.all_rows if rows is None else rows
         waiting = [(0, rows, self._running_sums(packed, rows))]
         while waiting:
             node, rows, sums = waiting.pop()
@@ -47,8 +60,8 @@ class HistogramGrower(SaplingGrower):
                 leaf[rows] = node
                 continue
             j, cut, following = split
-            left = sapling.split(node, j, self.high.item(j, cut), self.low.item(j, following))
-            goes_right = self.bins[j].take(rows, mode="clip") > cut
+            left = sapling.split(node, j, self.high.item(cut), self.low.item(following))
+            goes_right = self.bins[j].take(rows, mode="clip") > cut - self.features.starts.item(j)
             if sapling.depth[left] >= self.limits.max_depth:
                 leaf[rows] = goes_right + left
                 continue
@@ -61,30 +74,41 @@ class HistogramGrower(SaplingGrower):
         return leaf
 
     def _running_sums(self, packed: Ints, rows: Ints) -> Ints:
-        """The terms, and any weights, summed up to each bin of each feature: (1 or 2, d, bins)."""
-        d, width = self.low.shape
+        """The terms, and any weights, summed up to each bin of each feature: (1 or 2, cells)."""
         sources = [packed, self.weights] if self.weighted else [packed]
-        sums = np.zeros((len(sources), d, width), dtype=np.int64)
-        step = max(CELLS // d, 1)
+        sums, width = np.zeros((len(sources), self.spare + 1), dtype=np.int64), self.cells.shape[1]
+        terms, step = [source.take(rows, mode="clip") for source in sources], max(CELLS // width, 1)
         for first in range(0, len(rows), step):
-            some = rows[first : first + step]
-            cells = self.cells.take(some, axis=0, mode="clip").ravel().astype(np.intp)
-            for k, source in enumerate(sources):
-                np.add.at(sums[k].ravel(), cells, source.take(some, mode="clip").repeat(d))
-        return sums.cumsum(axis=2, out=sums)
+            some = slice(first, first + step)
+            table = self.cells[some] if rows is self.all_rows else self.cells.take(rows[some], 0)
+            cells = table.ravel().astype(np.intp)
+            for k, each in enumerate(terms):
+                np.add.at(sums[k], cells, each[some].repeat(width))
+        for k, each in enumerate(terms):
+            histogram, total = sums[k, :-1], each.sum()
+            histogram[self.skipped] = total - self.features.sum(histogram)
+            histogram[self.features.starts[1:]] -= total  # each feature starts again from 0
+        return sums[:, :-1].cumsum(axis=1)
 
     def _best_split(self, sums: Ints, rows: Ints) -> tuple[int, int, int] | None:
-        """The feature, the last bin that goes left, and the first on the right that has a row."""
+        """The feature, the last cell that goes left, and the first on the right that has a row."""
         count, least = sums[0] & (1 << self.bits) - 1, self.limits.min_samples_leaf
         N_left = (sums[1] if self.weighted else count).astype(np.float64)
         S_left = (sums[0] >> self.bits).astype(np.float64)
         N, S = N_left.item(-1), S_left.item(-1)
         costs = squared_cost((N_left, S_left), self.l2)
         costs += squared_cost((N - N_left, S - S_left), self.l2)
-        j, cut = self._choose(costs) if self.m == len(costs) else (0, -1)
-        if not least <= count.item(j, cut) <= len(rows) - least:  # seldom, so it is checked late
+        cut = int(costs.argmin())
+        if self.m < len(self.bins) or not least <= count.item(cut) <= len(rows) - least:
             np.putmask(costs, np.minimum(count, len(rows) - count) < least, np.inf)
-            j, cut = self._choose(costs)
-        if not self._worth_it(costs.item(j, cut), N, S, rows):
+            cut = self._best_cell(costs)
+        if not self._worth_it(costs.item(cut), N, S, rows):
             return None
-        return j, cut, int(count[j].searchsorted(count[j, cut], side="right"))
+        j = self.features.ids.item(cut)
+        rest = count[cut : self.features.ends.item(j)]
+        return j, cut, cut + int(rest.searchsorted(rest[0], side="right"))
+
+    def _best_cell(self, costs: Floats) -> int:
+        j, _ = self._choose(np.minimum.reduceat(costs, self.features.starts)[:, None])
+        first: int = self.features.starts.item(j)
+        return first + int(costs[first : self.features.ends.item(j)].argmin())

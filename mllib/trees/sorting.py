@@ -32,7 +32,7 @@ class SortingGrower(SaplingGrower):
         keys = ranks.table.astype(kind) << self.bits | np.arange(n, dtype=kind)
         self.step = max(CELLS // n, 1)
         self.keys = [keys[first : first + self.step] for first in range(0, d, self.step)]
-        self.has_ties = bool(ranks.table.max(axis=1).min() < n - 1)
+        self.has_ties = bool(ranks.n_values.min() < n)
         self.at_root = [self._arrange(part.copy()) for part in self.keys]
         self.counts = np.arange(n + 1.0)
         return self

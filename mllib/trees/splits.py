@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mllib.arrays import Data, Floats, Ints
+from mllib.arrays import Array, Data, Floats, Ints
 from mllib.trees.impurity import IMPURITIES, Cost, gain
 from mllib.trees.segments import Segments, Sorter
 from mllib.trees.targets import TOLERANCE, Classes, Numbers, Target, Terms
@@ -24,12 +24,18 @@ class Ranks:
         step = max(CACHE // 4 // n, 1)
         for first in range(0, d, step):
             columns = np.ascontiguousarray(X[:, first : first + step].T)
+            above = columns > columns.min(axis=1, keepdims=True)
+            if (~above | (columns == columns.max(axis=1, keepdims=True))).all():
+                self.table[first : first + step] = above  # two values need no sorting
+                continue
             order = columns.argsort() + np.arange(0, columns.size, n)[:, None]
             ordered = columns.take(order)
             ranks = np.zeros(columns.shape, dtype=self.table.dtype)
             np.cumsum(ordered[:, 1:] != ordered[:, :-1], axis=1, out=ranks[:, 1:])
             self.table[first : first + step].ravel()[order] = ranks
-        self.n_ranks = int(self.table.max()) + 1
+        self.n_values: Ints = self.table.max(axis=1).astype(np.intp) + 1  # in each feature
+        self.n_ranks = int(self.n_values.max())
+        self.usual = int(np.sort(self.n_values)[3 * d // 4])  # most features have no more values
 
     def look_up(self, features: Ints, rows: Ints, nodes: Segments) -> Ints:
         """Shape (m, samples), for features of shape (m, nodes), or (m, 1) if all nodes agree."""
@@ -98,9 +104,9 @@ class Search:
 
     def best(self, features: Ints) -> Splits:
         """Each node's best split on its column of `features`. The earlier feature wins a tie."""
-        n_cells = self.ranks.n_ranks * len(self.nodes.sizes)
+        n_cells = self.ranks.usual * len(self.nodes.sizes)
         if len(features) > 2 and n_cells * max(2, self.terms.n_sums // 2) <= len(self.rows):
-            features = self._best_by_counting(features)
+            features = self._shortlist(features)
         step = max(CACHE // (self.terms.n_sums * len(self.rows)), 1)
         best = self._best_of_few(features[:step])
         for first in range(step, len(features), step):
@@ -119,25 +125,38 @@ class Search:
             order = order.take(self.nodes.spread(choice * len(self.rows)) + self.nodes.places)
         return Splits(cost, _chosen(features, choice), last_left, order.ravel())
 
-    def _best_by_counting(self, features: Ints) -> Ints:
-        """Each node's best feature. With few distinct values, a histogram saves the sorting."""
-        n_nodes, n_ranks = len(self.nodes.sizes), self.ranks.n_ranks
-        step, least = max(CACHE // len(self.rows), 1), []
-        for first in range(0, len(features), step):
-            ranks = self.ranks.look_up(features[first : first + step], self.rows, self.nodes)
-            shape = (n_ranks, len(ranks), n_nodes)
-            cells = ranks.astype(np.intp)
-            cells *= len(ranks) * n_nodes
-            cells += self.nodes.ids
-            cells += np.arange(0, len(ranks) * n_nodes, n_nodes)[:, None]
-            sums = self.terms.histogram(cells, math.prod(shape)).reshape(-1, *shape).cumsum(axis=1)
-            costs = self.cost(sums[:, :-1]) + self.cost(sums[:, -1:] - sums[:, :-1])
-            if self.leaf_size > 1:
-                n = np.bincount(cells.ravel(), minlength=math.prod(shape)).reshape(shape).cumsum(0)
-                costs[np.minimum(n[:-1], n[-1] - n[:-1]) < self.leaf_size] = np.inf
-            least.append(np.fmin.reduce(costs, initial=np.inf))  # an empty side costs NaN
-        table = np.concatenate(least)
-        return _chosen(features, (table <= table.min(axis=0) + TOLERANCE).argmax(axis=0))[None]
+    def _shortlist(self, features: Ints) -> Ints:
+        """The features still worth sorting: those with many values, and the best of the others."""
+        countable = self.ranks.n_values[features] <= self.ranks.usual
+        counted = np.where(countable, features, self.ranks.n_values.argmin())
+        step = max(4 * CACHE // (len(self.rows) * max(self.terms.n_sums // 2, 1)), 1)
+        parts = [self._count(counted[i : i + step]) for i in range(0, len(features), step)]
+        least = np.where(countable, np.concatenate(parts), np.inf)
+        best = (least <= least.min(axis=0) + TOLERANCE).argmax(axis=0)
+        dropped = countable & (np.arange(len(features))[:, None] != best)
+        kept = dropped.argsort(axis=0, kind="stable")[: len(features) - dropped.sum(axis=0).min()]
+        return np.take_along_axis(features, kept, axis=0)
+
+    def _count(self, features: Ints) -> Floats:
+        """Each feature's least cost in each node, from a histogram of its few distinct values."""
+        ranks, n = self.ranks.look_up(features, self.rows, self.nodes), len(self.rows)
+        shape = (self.ranks.usual, len(features), len(self.nodes.sizes))
+        # Rank 0 is never on the right of a cut, so it needs no counting: one-hot data is mostly 0.
+        (found,) = (ranks.ravel() > 0).nonzero()
+        feature = found // n
+        places = found - feature * n
+        cells = (ranks.take(found).astype(np.intp) * shape[1] + feature) * shape[2]
+        cells += self.nodes.ids.take(places)
+
+        def beyond_each_cut(histogram: Array) -> Array:
+            return histogram.reshape(-1, *shape)[:, :0:-1].cumsum(axis=1)
+
+        right = beyond_each_cut(self.terms.take(places).histogram(cells, math.prod(shape)))
+        costs = self.cost(self.totals[:, None, None] * 1.0 - right) + self.cost(right)
+        n_right = beyond_each_cut(np.bincount(cells, minlength=math.prod(shape)))[0]
+        costs[np.minimum(n_right, self.nodes.sizes - n_right) < self.leaf_size] = np.inf
+        least: Floats = costs.min(axis=0, initial=np.inf)
+        return least
 
     def gains(self, splits: Splits) -> Floats:
         """What the splits gain, on the scale of the terms. Mere rounding counts as nothing."""

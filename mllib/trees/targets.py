@@ -47,19 +47,16 @@ class Terms(NamedTuple):
         return terms
 
     def histogram(self, cells: Ints, n_cells: int) -> Floats:
-        """The sums in each cell, (n_sums, n_cells). Each row of `cells` places every sample."""
-        amounts = self.amounts[:, None].astype(np.float64).repeat(len(cells), axis=1)
+        """The sums over the samples in each cell, of shape (n_sums, n_cells)."""
         if self.classes is not None:
             cells, n_cells = cells + self.classes.astype(np.intp) * n_cells, self.n_sums * n_cells
-        sums = [np.bincount(cells.ravel(), each.ravel(), n_cells) for each in amounts]
+        sums = [np.bincount(cells, amounts, n_cells) for amounts in self.amounts]
         return np.array(sums, dtype=np.float64).reshape(self.n_sums, -1)
 
     def totals(self, nodes: Segments) -> Ints:
         if self.classes is None:
             return nodes.sum(self.amounts)
-        cells = self.classes.astype(np.intp) + nodes.ids * self.n_sums
-        sums = np.bincount(cells, self.amounts[0], self.n_sums * len(nodes.sizes))
-        return sums.reshape(-1, self.n_sums).T.astype(np.int64, order="C")
+        return self.histogram(nodes.ids, len(nodes.sizes)).astype(np.int64)
 
     def take(self, places: Ints) -> "Terms":
         classes = None if self.classes is None else self.classes[places]

@@ -105,6 +105,22 @@ def test_wide_data_is_searched_in_pieces_with_the_same_result():
     np.testing.assert_allclose(model.predict(X), tree.predict(X))
 
 
+@pytest.mark.parametrize("m", [None, 3])
+def test_histograms_of_mostly_one_hot_data_are_exact(m):
+    rng = np.random.default_rng(0)
+    X = np.hstack([np.eye(30)[rng.integers(30, size=600)], rng.random((600, 1)), np.ones((600, 1))])
+    y = X @ rng.normal(size=32)
+    model = booster(
+        "squared_error", n_estimators=1, learning_rate=1, max_depth=None, max_features=m
+    )
+    np.testing.assert_allclose(model.fit(X, y).predict(X), y)
+    if m is None:
+        tree = DecisionTreeRegressor(max_depth=5).fit(X, y)
+        np.testing.assert_allclose(
+            model.set_params(max_depth=5).fit(X, y).predict(X), tree.predict(X)
+        )
+
+
 def test_binning_costs_little_accuracy():
     X, y = problem("squared_error", n=4000)
     test = problem("squared_error", 1, 2000)

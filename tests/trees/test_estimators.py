@@ -1,9 +1,12 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import tree as reference
 
+from mllib.base import clone
 from mllib.errors import NotFittedError
 from mllib.trees import (
     DecisionTreeClassifier,
@@ -150,6 +153,16 @@ def test_a_large_tree_agrees_with_scikit_learn(kind):
     limits = {"max_depth": 7, "min_samples_leaf": 200}
     theirs = getattr(reference, kind.__name__)(**limits).fit(X, y)
     np.testing.assert_allclose(kind(**limits).fit(X, y).predict(X), theirs.predict(X))
+
+
+@given(seeds, st.sampled_from(KINDS), st.sampled_from([None, 5]), st.sampled_from([1, 6]))
+def test_counting_few_values_finds_the_splits_that_sorting_does(seed, kind, m, leaf):
+    X, y = problem(seed, kind, d=9)
+    X[:, 1:] = np.floor(X[:, 1:] * [3, 1.2, 1.2, 2, 0, 1.1, 3, 2])
+    model = kind(max_features=m, min_samples_leaf=leaf, random_state=0)
+    counted = clone(model).fit(X, y)
+    with patch.object(splits.Search, "_shortlist", lambda _, features: features):
+        same_splits(counted, model.fit(X, y))
 
 
 def test_equal_rows_and_equal_targets_make_one_leaf():

@@ -95,6 +95,9 @@ CASES = [
     Case("boosting shape: 5 classes", partial(fitting, 300, 10, 5, n_estimators=30), 2),
     Case("boosting shape: 30 rows", partial(fitting, 30, 5), 2),
     Case("boosting shape: wide, 200 x 2,000", partial(fitting, 200, 2000, n_estimators=10)),
+    Case(
+        "boosting shape: mostly one-hot", partial(fitting, 5000, 475, 0, "mixed", n_estimators=10)
+    ),
     Case("boosting shape: heavy ties", partial(fitting, 2000, 10, kind="ties")),
     Case("boosting shape: one-hot", partial(fitting, 2000, 100, kind="one-hot", n_estimators=30)),
 ]

@@ -18,6 +18,8 @@ def friedman(n, d, classes=0, seed=0, kind="continuous"):
         X = np.round(4 * X) / 4
     if kind == "one-hot":
         X = np.eye(10)[rng.integers(10, size=(n, d // 10))].reshape(n, d)
+    if kind == "mixed":  # five measurements beside categories of 47 levels
+        X[:, 5:] = np.eye(47)[rng.integers(47, size=(n, d // 47))].reshape(n, -1)
     y = 10 * np.sin(np.pi * X[:, 0] * X[:, 1]) + 20 * (X[:, 2] - 0.5) ** 2
     y += 10 * X[:, 3] + 5 * X[:, 4] + rng.normal(size=n)
     if classes:
@@ -110,6 +112,7 @@ CASES = [
     Case("forest shape: 20 classes", partial(forest, 3000, 10, 20, n_estimators=20)),
     Case("forest shape: heavy ties", partial(forest, 5000, 10, 2, "ties", n_estimators=30)),
     Case("forest shape: one-hot", partial(forest, 3000, 100, 2, "one-hot", n_estimators=30)),
+    Case("forest shape: mostly one-hot", partial(forest, 5000, 475, 2, "mixed", n_estimators=10)),
     Case("forest with out-of-bag score, 300 x 10", partial(forest, 300, 10, oob_score=True), 2),
     Case("forest's permutation importance, 300 x 10", importances, 2),
     Case("bagged trees 300 x 10", partial(fitting, "Bagging", 300, 10, n_estimators=50), 2),
