@@ -539,7 +539,7 @@ def memory_figure(page):
                 viz.rule("now", "x", "This n"),
                 viz.lines("numbers", _kinds, pin=True),
                 x=Axis("Batch size, n", (1, 4096), log=True),
-                y=Axis("Numbers in memory", (10, 1e9), log=True),
+                y=Axis("Numbers in memory", (10, 1e9), log=True, room=66),
                 title="Memory grows with the batch",
                 heights=(190, 220),
                 gestures=[viz.Drag({"memory_n": "px"})],

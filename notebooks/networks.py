@@ -94,7 +94,7 @@ def playground_figure(page):
                 viz.image("surface", smooth=True),
                 viz.Layer(viz.points("test_points").charts, ["test_key"]),
                 viz.points(size=24),
-                viz.dots("ring", {"Pointed at": viz.INK}, shape="ring", size=190),
+                viz.dots("ring", {"In formula": viz.INK}, shape="ring", size=190),
                 title="{title}",
                 gestures=[data.gesture, viz.Pick("point")],
                 heights=(250, 310),
@@ -202,7 +202,8 @@ def idea_text():
     A linear model is only as good as the features that you hand it. A **neural network** learns
     its own. Each small square above is a **unit**. It takes a weighted sum of the units to its
     left, adds a bias, and bends the result with an **activation** $f$. Its heatmap shows its
-    output all over the plane. The first layer draws lines, and later layers combine them.
+    output all over the plane. Given $x_1$ and $x_2$, the first layer draws lines, and later layers
+    combine them. For a numeric target, choose the shape *hill* or *ripples*.
 
     - **Hypothesis.** Layer after layer of $Z = AW + b$ and then $A \leftarrow f(Z)$. Here $A$ has a
       row for each of the $n$ samples and starts as the inputs; $W$ holds the weights and $b$ the biases.
@@ -211,8 +212,9 @@ def idea_text():
       The gradients come from backpropagation, which is the next lesson.
 
     Point at a unit to enlarge it, and at a point to put its numbers in the formula. The **backward
-    view** shows the gradient of the loss $L$ instead: $\partial L/\partial w$ on each edge, and in
-    each unit $\delta = \partial L/\partial z$, spread over the points that cause it. **Pin** keeps
+    view** shows the gradient of the loss $L$ instead. Each edge shows $\partial L/\partial w$ for its
+    weight, all on one scale. Each unit shows where its blame comes from: $\delta = \partial L/\partial z$
+    at every point, with $z$ its weighted sum, on a scale of its own. **Pin** keeps
     the loss curves while you change something. Under *More settings* you can draw your own points.
     """)
 
@@ -328,8 +330,8 @@ def head_draw(head, head_activation, head_kind, head_step, head_width):
             axis, points = Axis("y", (-2, 2)), {"y": y, "label": 0, "opacity": 0.5}
             classes = ["Samples"]
         else:  # each class gets a row of its own, clear of the curves
-            axis = Axis("Probability", (-0.05, 1.25))
-            points = {"y": 1.06 + 0.06 * y, "label": y}
+            axis = Axis("Probability", (-0.03, 1.16))
+            points = {"y": 1.05 + 0.04 * y, "label": y}
             classes = [f"class {k}" for k in np.unique(y)]
         for run in runs.until(networks.train_head(kind, head_width.value, f), head_step.value):
             _, features, prediction = run.net.forward(run.theta, x[:, None]).A.values()
@@ -619,7 +621,7 @@ def space_text():
 @app.cell
 def space_figure(page):
     space_bend = page.slider("space_bend", "Bend", steps(0, 1, 0.025), 1, show="{:.0%}", fps=20)
-    space_step = page.slider("space_step", "Training step", runs.stops(1000), 100, fps=20)
+    space_step = page.slider("space_step", "Training step", runs.stops(1000), 200, fps=20)
     space_shape = page.menu(
         "space_shape", "Shape", ["moons", "circle", "quadrants", "wave"], "moons"
     )
@@ -773,7 +775,7 @@ def universal_draw(universal, universal_h, universal_start, universal_step):
             trained = networks.trained_fit(run)
             fits = {"Written down": written, "Trained": trained}
             yield Frame(
-                f"Written down, {h} units err by at most **{written.error:.2g}**, which is {written.error * h**2:.2f}/h². Trained by Adam for {run.t[-1]} steps, they err by **{trained.error:.2g}**. Only **{trained.inside} of the {h}** trained kinks lie among the data; the other units are straight or dead there.",
+                f"Written down, {h} units err by at most **{written.error:.2g}**, which is {written.error * h**2:.2f}/h². Trained by Adam for {run.t[-1]} steps, they err by **{trained.error:.2g}**. **{trained.inside} of the {h}** trained kinks lie among the data; the other units are straight or dead there.",
                 progress=progress,
                 target=viz.curves(x[::8], {"sin 2πx": networks.target(x[::8])}),
                 fits=viz.curves(x[::4], {name: fit.values[::4] for name, fit in fits.items()}),

@@ -41,8 +41,8 @@ def network_panel(pick: str) -> Panel:
     """Pointing at a unit sets the control `pick` to its number."""
     edge = {
         "stroke": {"expr": f"datum.value > 0 ? '{ORANGE}' : '{BLUE}'"},
-        "strokeWidth": {"expr": "0.3 + 3.4 * datum.size"},
-        "opacity": {"expr": "(0.25 + 0.6 * datum.size) * (datum.dim ? 0.2 : 1)"},
+        "strokeWidth": {"expr": "0.6 + 3.2 * datum.size"},
+        "opacity": {"expr": "(0.35 + 0.5 * datum.size) * (datum.dim ? 0.15 : 1)"},
     }
     # x and y are left for a point along the edge, where its tooltip answers.
     ends: dict[str, Any] = {
@@ -119,7 +119,7 @@ class Scene:
         what = ("∂L/∂w", "δ") if self.backward else ("Weight", "Output")
         return scatter(data) | {
             "points": sample_rows(data) | {"item": np.arange(1, len(data.y) + 1)},
-            "classes": class_key(data.class_names or ("y below 0", "y above 0")),
+            "classes": class_key(data.class_names or ("y < 0", "y > 0 (size: |y|)")),
             "ring": {"x": data.X[self._row, 0], "y": data.X[self._row, 1]},
             "test_points": stack(*map(sample_rows, tests)) | {"size": 9} if tests else None,
             "test_key": [Key("Test points (small)", GREY, "dots") for _ in tests],
@@ -191,13 +191,10 @@ class Scene:
         net, cells = self.run.net, np.stack(np.meshgrid(*grid(SQUARE, size)), axis=-1)
         A = net.forward(self.run.theta, self.recipe.features(cells.reshape(-1, 2))).A
         *maps, P = (a.T.reshape(-1, size, size) for a in A.values())
-        images = [
-            signed_pixels(m / np.abs(m).max(axis=(1, 2), keepdims=True, initial=1), 1, strength)
-            for m in maps
-        ]
+        images = [_heatmaps(outputs, 1, strength) for outputs in maps]
         if self.backward:
             blame = [_blur(self.data.X, delta, size) for delta in self._backprop.delta.values()]
-            return [images[0], *(signed_pixels(b, 1, strength) for b in _relative(blame))]
+            return [images[0], *(_heatmaps(b, 1e-300, strength) for b in blame)]
         alone = P[..., None] * np.eye(len(P))[:, None, None]  # each class without the others
         return [*images, prediction_pixels(alone, net.head.name, strength)]
 
@@ -257,6 +254,12 @@ class Scene:
                 }
             )
         return stack(*tables)
+
+
+def _heatmaps(maps: Floats, least: float, strength: float) -> Array:
+    """Each map on a scale of its own, which reaches its largest value or else `least`."""
+    reach = np.abs(maps).max(axis=(1, 2), keepdims=True, initial=least)
+    return signed_pixels(maps / reach, 1, strength)
 
 
 def _blur(X: Floats, values: Floats, size: int) -> Floats:
