@@ -170,6 +170,7 @@ def _channel(channel: str, axis: Axis, room: int) -> dict[str, Any]:
         guide["tickMinStep"] = 1 if axis.domain[0] < axis.domain[1] else 0
     if axis.ticks is not None:
         guide |= {"values": list(axis.ticks), "tickCount": 100}  # or Vega would thin them
+        guide.setdefault("labelExpr", "format(datum.value, ',~r')")
     if axis.labels is not None:
         scale["domain"] = {"expr": f"[-0.5, length({live}.labels) - 0.5]"}
         scale["reverse"] = channel == "y"

@@ -23,6 +23,9 @@ function dressPage() {
     const address = lessonAddress(link.dataset.lesson);
     if (address) link.href = address;
   }
+  // marimo leaves these two unnamed for screen readers.
+  document.getElementById("App")?.setAttribute("role", "main");
+  document.querySelector("[data-testid=notebook-actions-dropdown] button")?.setAttribute("aria-label", "Page menu");
   if (pageModel.get("visitor")) return;
   for (const toolbar of document.querySelectorAll(".ml-toolbar")) toolbar.inert = true;
 }
