@@ -17,8 +17,9 @@ ROW, BOX = 104, 44  # the map's pixels: from one row to the next, and the height
 def contents() -> mo.Html:
     """A card for each lesson, in learning order. A card is a link wherever its lesson is served."""
     parts = "".join(
-        f"<h2>{part}</h2><div class='ml-lessons'>{''.join(map(_card, lessons))}</div>"
-        for part, lessons in groupby(LESSONS, lambda lesson: lesson.part)
+        f"<section><h2>{part}</h2>"
+        f"<div class='ml-lessons'>{''.join(map(_card, group))}</div></section>"
+        for part, group in groupby(LESSONS, lambda lesson: lesson.part)
     )
     alone = "To open a lesson from here, start the course with <code>mllib run</code>."
     return mo.Html(f"<div class='ml-contents'><p class='ml-note'>{alone}</p>{parts}</div>")
@@ -43,7 +44,7 @@ def idea_map(
         (x1, y1), (x2, y2) = at[start], at[end]
         y1, y2 = y1 + BOX / 2, y2 - BOX / 2
         lines.append(f"<line x1='{x1}%' y1='{y1}' x2='{x2}%' y2='{y2}'></line>")
-        middle = f"left:{(x1 + x2) / 2}%;top:{(y1 + y2) / 2}px"
+        middle = f"left:{(x1 + x2) / 2}%;top:{(y1 + y2) / 2}px;max-width:{24 if x1 == x2 else 16}%"
         items.append(f"<span style='{middle}'>{escape(idea)}</span>")
     for name, (x, y) in at.items():
         place = f"left:{x}%;top:{y}px;height:{BOX}px"
