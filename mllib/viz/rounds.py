@@ -1,0 +1,124 @@
+"""Pictures of a model that grows round by round: long curves, weighted points, sheets of trees."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from mllib.arrays import Array, Data, Floats
+from mllib.datasets import Dataset
+from mllib.studies.rounds import History, stops
+from mllib.viz.frames import curves, spread, stack
+from mllib.viz.gestures import Drag
+from mllib.viz.images import signed_pixels, tiles
+from mllib.viz.marks import lines, mark, rule
+from mllib.viz.panels import Axis, Key, Layer, Panel
+from mllib.viz.plane import thumbnails
+from mllib.viz.theme import BLUE, GREEN, GREY, PURPLE
+
+SHEET = 12  # trees on show at a time
+RIVAL_COLOURS = (GREY, PURPLE, GREEN, BLUE)
+
+
+def over_rounds(
+    *layers: Layer,
+    first: int = 1,
+    last: int,
+    y: Axis,
+    title: str,
+    drag: str | None = None,
+    **layout: Any,
+) -> Panel:
+    """A panel over rounds. With `drag`, the entry `now` marks that slider's round."""
+    marker, gestures = (
+        ([rule("now", "x", "This round")], [Drag({drag: "px"})]) if drag else ([], [])
+    )
+    x = Axis("Round, t", (first, last), log=True)
+    return Panel(*layers, *marker, x=x, y=y, title=title, gestures=gestures, **layout)
+
+
+def thinned(series: Mapping[str, Floats]) -> dict[str, Array]:
+    """Rows for `lines`, from a value for every round: at the stops, and at each curve's lowest."""
+    rounds = {name: np.union1d(stops(len(y)), y.argmin() + 1) for name, y in series.items()}
+    return stack(*(curves(t, {name: series[name][t - 1]}) for name, t in rounds.items()))
+
+
+def thinned_range(series: Mapping[str, Sequence[Floats]]) -> dict[str, Array]:
+    """Rows for `band`, from several runs of each series, as far as all of them have come."""
+    t = np.array(stops(min(len(run) for runs in series.values() for run in runs)))
+    return spread(t, {name: [run[t - 1] for run in runs] for name, runs in series.items()})
+
+
+def rivals(data: str, names: Sequence[str]) -> Layer:
+    """Thin test curves for up to four other runs. The key lists only those that are drawn."""
+    charts = lines(data, dict(zip(names, RIVAL_COLOURS, strict=False)), strokeWidth=1.4).charts
+    return Layer(charts, [f"{data}_key"], probed=data)
+
+
+def rival_entries(data: str, runs: Mapping[str, History], names: Sequence[str]) -> dict[str, Any]:
+    return {
+        data: thinned({name: run.errors["Test"] for name, run in runs.items()}),
+        f"{data}_key": [Key(name, RIVAL_COLOURS[names.index(name)]) for name in runs],
+    }
+
+
+def staircase(x: Floats, series: Mapping[str, Floats]) -> dict[str, Array]:
+    """Rows for `lines`, from step functions on a fine grid: only the ends of each flat stretch."""
+    corners = {name: _corners(y) for name, y in series.items()}
+    return stack(*(curves(x[at], {name: series[name][at]}) for name, at in corners.items()))
+
+
+def areas(weights: Floats, typical: float = 30) -> Floats:
+    """Point sizes in proportion to weight, but never too small to see or too large to see past."""
+    sizes: Floats = np.clip(typical * weights / max(weights.mean(), 1e-300), 5, 700)
+    return sizes.round(1)
+
+
+def ringed(data: Dataset, chosen: Array, sizes: Floats) -> dict[str, Any]:
+    """Rows for a ring around each chosen point, whatever its size."""
+    x, y = data.X[chosen].T
+    return {"x": x, "y": y, "size": ((np.sqrt(1.3 * sizes[chosen]) + 3) ** 2).round(1)}
+
+
+def sheet_of(t: int, last: int) -> range:
+    """The rounds on the sheet that holds round t."""
+    first = t - (t - 1) % SHEET
+    return range(first, min(first + SHEET, last + 1))
+
+
+def sheet(
+    images: Array, rounds: range, t: int, caption: Callable[[int], str], columns: int = 4
+) -> dict[str, Any]:
+    """Rows for `thumbnails`, where pointing at one picks its round. Round t is framed."""
+    rows = tiles(images, [caption(k) for k in rounds], columns, np.array(rounds))
+    return rows | {"lit": rows["item"] == t}
+
+
+def strip(pick: str, title: str) -> Panel:
+    """A row of thumbnails of functions of one variable, which `strip_entries` fills."""
+    style = {"color": GREEN, "strokeWidth": 1.8, "order": False}
+    line = mark("strip_lines", "line", "x y", style, detail={"field": "series", "type": "nominal"})
+    return thumbnails(
+        "strip", SHEET, SHEET, Layer([line]), title=title, pick=pick, heights=(30, 95)
+    )
+
+
+def strip_entries(functions: Floats, limit: float, rounds: range, t: int) -> dict[str, Any]:
+    """Each row of `functions` is drawn across a tile whose height runs from −limit to limit."""
+    blank = signed_pixels(np.zeros((len(rounds), 1, 1)))
+    rows, across = sheet(blank, rounds, t, str, SHEET), np.linspace(0, 1, functions.shape[1])
+    drawn = (
+        staircase(left + across, {str(k): bottom + 0.5 + 0.45 * f / limit})
+        for k, left, bottom, f in zip(rounds, rows["x"], rows["y"], functions, strict=True)
+    )
+    return {"strip": rows, "strip_lines": stack(*drawn)}
+
+
+def stems(x: Data, base: Data, top: Data) -> dict[str, Any]:
+    """Rows for `segments`: an upright stroke at each x."""
+    return {"x": x, "x2": x, "y": base, "y2": top}
+
+
+def _corners(y: Floats) -> Array:
+    jumps = np.abs(np.diff(y)) > 1e-12
+    return np.flatnonzero(np.r_[True, jumps] | np.r_[jumps, True])

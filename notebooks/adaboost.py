@@ -1,0 +1,838 @@
+import marimo
+
+__generated_with = "0.26.1"
+app = marimo.App(width="medium", app_title="AdaBoost")
+
+with app.setup:
+    import marimo as mo
+    import numpy as np
+
+    from mllib import AdaBoostClassifier, DecisionTreeClassifier, GradientBoostingClassifier, viz
+    from mllib.ensembles.adaboost import error_bounds, learner_weight, reweight
+    from mllib.lesson import (
+        DataPicker,
+        Page,
+        choice_question,
+        derivation,
+        misconception,
+        number_question,
+        steps,
+    )
+    from mllib.studies import adaboost
+    from mllib.studies.adaboost import STUMP
+    from mllib.studies.rounds import TEST_SEED, abreast, fitted, history, sample, stops
+    from mllib.trees import paint, paint_each
+    from mllib.viz import Axis, Frame, Panel, rounds
+    from mllib.viz.magnitudes import scientific
+
+    SHAPES = ["circle", "wave", "diagonal", "pocket", "quadrants", "moons", "spirals"]
+
+
+@app.cell
+def heading():
+    page = Page(
+        "adaboost",
+        "One straight cut is barely better than a guess. How can a vote of them draw a circle?",
+    )
+    page
+    return (page,)
+
+
+@app.cell
+def opening_figure(page):
+    t = page.slider("t", "Round, t", range(1, 121), 22, fps=3)
+    tiles_show = page.menu(
+        "tiles_show", "Thumbnails show", {"each stump": "each", "the vote so far": "sum"}, "each"
+    )
+    data = DataPicker(page, shape="circle", shapes=SHAPES, n=150, noise=0)
+    _shape, _n, _noise, *_rest = data.controls
+    opening = page.figure(
+        "opening",
+        [
+            viz.plane(
+                viz.image("stump"),
+                viz.points("weighted", classes="weight_key"),
+                viz.dots("wrong", {"Its mistakes": viz.INK}, shape="ring", strokeWidth=0.8),
+                title="{stump_title}",
+            ),
+            viz.plane(*viz.classifier_layers(size=26), title="{title}", gestures=[data.gesture]),
+            viz.thumbnails("stumps", rounds.SHEET, 4, title="Point at a round", pick="t"),
+        ],
+        controls=[t, _shape, _noise, tiles_show],
+        more=[_n, _rest],
+        description="One round's stump over points sized by weight, the vote of all stumps so far, and thumbnails of twelve rounds.",
+        source=[learner_weight, reweight],
+        sklearn="""
+            from sklearn.ensemble import AdaBoostClassifier
+
+            ada = AdaBoostClassifier(n_estimators=120).fit(X, y)  # with Gini stumps
+            ada.estimator_errors_  # ε
+            ada.estimator_weights_ / 2  # α
+        """,
+    )
+    opening
+    return data, opening, t, tiles_show
+
+
+@app.cell
+def opening_draw(data, opening, t, tiles_show):
+    @opening.live
+    def _():
+        X, y = train = data.dataset
+        ada = fitted(AdaBoostClassifier(STUMP, n_estimators=120), train)
+
+        now, cells = min(t.value, ada.n_estimators_), viz.grid(train.bounds)
+        epsilon, alphas = ada.estimator_errors_[now - 1], ada.alphas_
+        w = ada.staged_weights(X, y, now - 1, now)[0]
+        F = np.r_[np.zeros((1, len(X))), ada.staged_scores(X, 0, now)]
+        wrong, sizes = (F[-1] > F[-2]) != y, rounds.areas(w, 48 * min(1, 150 / len(X)))
+        stump = np.sign(paint_each(ada, *cells, 1, now - 1)[0, ..., 0])
+
+        shown, small = rounds.sheet_of(now, ada.n_estimators_), viz.grid(train.bounds, 40)
+        if tiles_show.value == "each":
+            each = paint_each(ada, *small, len(shown), shown[0] - 1)[..., 0]
+            images = viz.signed_pixels(np.sign(each), strength=0.42)
+        else:
+            images = viz.class_pixels(np.array([paint(ada, *small, k) for k in shown]))
+
+        test = data.held_out()
+        right = 1 - ada.staged_error(*test)[now - 1]
+        say = (
+            f"Its mistakes hold **ε = {epsilon:.2f}** of the weight, so its say is **α = {alphas[now - 1]:.2f}**."
+            if epsilon
+            else "It makes no mistakes."
+        )
+        ended = " Boosting can go no further." if now < t.value else ""
+        return Frame(
+            f"Stump {now} says {adaboost.stump_rule(ada, now)}. {say} The vote gets {((F[-1] > 0) != y).sum()} of these {len(X)} points wrong, and **{right:.1%}** of 1,000 new ones right.{ended}",
+            stump_title=f"Stump {now}, and the weights it saw",
+            stump=viz.picture(viz.signed_pixels(stump, strength=0.2), train.bounds),
+            weighted=viz.scatter(train, size=sizes, tip=[f"weight {v:.4f}" for v in w])["points"],
+            weight_key=[viz.Key("Area: weight", viz.GREY, "circle")],
+            wrong=rounds.ringed(train, wrong, sizes),
+            title=f"The vote after round {now}",
+            surface=viz.shading(paint(ada, *cells, now), train),
+            stumps=rounds.sheet(images, shown, now, lambda k: f"{k}: α {alphas[k - 1]:.2f}"),
+            **viz.scatter(train),
+            **viz.true_boundary(train),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def idea_text():
+    mo.md(r"""
+    A **stump** is a tree with one question. Alone it is a *weak learner*: only a little better than
+    a guess. **AdaBoost** fits stumps one after another, and after each it makes the misclassified
+    points heavier, so that the next stump must attend to them. Drag the round back to 1, then step
+    forward and watch the ringed points swell. Some stumps give the same answer on both sides: they shift
+    the whole vote towards one class.
+
+    - **Hypothesis.** A weighted vote, $F(x) = \sum_t \alpha_t h_t(x)$. Stump $h_t$ answers $+1$ for
+      class 1 and $-1$ for class 0, and $\alpha_t$ is its say. The sign of the **score** $F$ is the prediction.
+    - **Loss.** Exponential: $\sum_i e^{-y_i F(x_i)}$, with the labels $y_i$ also written as $\pm 1$.
+    - **Optimiser.** Add one stump at a time, and never revise the earlier ones.
+
+    Each of the $n$ points starts with weight $w_i = 1/n$. Then round $t$ has three steps.
+
+    1. Find the stump with the least **weighted error** $\varepsilon_t$: the total weight of its mistakes.
+    2. Give it the say $\alpha_t = \frac12 \log \frac{1-\varepsilon_t}{\varepsilon_t}$. A coin toss, with $\varepsilon_t = \frac12$, gets none.
+    3. Multiply each mistake's weight by $e^{\alpha_t}$ and every other by $e^{-\alpha_t}$. Rescale so that the weights add up to 1.
+
+    ## Where does α come from?
+
+    The recipe looks like a bag of tricks, but all of it follows from the loss. Hold the score so far
+    fixed, and add $\alpha h$. Each point's loss is multiplied by $e^{-\alpha}$ if $h$ gets it right and by
+    $e^{\alpha}$ if not. So if $w_i$ is point $i$'s **share of the loss**, the total is multiplied by
+
+    $$
+    Z(\alpha) = (1-\varepsilon)\,e^{-\alpha} + \varepsilon\,e^{\alpha}
+    $$
+
+    The best stump is the one with the least $\varepsilon$, and the best step is at the bottom of this curve. Growing
+    a model in this way is called **forward stagewise fitting**. Drag along the curve to look for the bottom.
+    """)
+
+
+@app.cell
+def step_figure(page):
+    step_alpha = page.slider("step_alpha", "Your step, α", steps(-0.25, 1, 0.01), 0.7)
+    step_t = page.slider("step_t", "Round, t", range(1, 31), 15, fps=2)
+    step_seed = page.slider("step_seed", "Sample (seed)", range(20), 0)
+    step = page.figure(
+        "step",
+        [
+            Panel(
+                viz.lines(
+                    "loss",
+                    {"All points": viz.INK, "Right ones": viz.GREEN, "Mistakes": viz.PURPLE},
+                ),
+                viz.rule("formula", "x", "The formula's α"),
+                viz.dots("searched", {"Found by search": viz.INK}, shape="ring", size=200),
+                viz.dots("yours", {"Yours": viz.GOLD}, size=130, clip=False),
+                x=Axis("Step, α", (-0.25, 1)),
+                y=Axis("Loss after the step ÷ loss before", (0, 1.6)),
+                title="The loss along the new stump",
+                gestures=[viz.Drag({"step_alpha": "px"})],
+            ),
+            Panel(
+                viz.lines("share", {"Share of the loss": viz.GREY}, strokeWidth=1.4),
+                viz.dots("weights", {"A point's weight in AdaBoost": viz.BLUE}, clip=False),
+                viz.rule("zero", "x", "Misclassified to the left"),
+                x=Axis("y·F before this round", name="scores"),
+                y=Axis("Weight", format=".1%", name="heights", room=60),
+                title="The weights are shares of the loss",
+            ),
+        ],
+        controls=[step_alpha, step_t, step_seed],
+        description="Exponential loss against the size of the step, beside each point's weight on the curve of its share of the loss.",
+        source=[adaboost.exponential_loss, adaboost.golden_section, learner_weight],
+    )
+    step
+    return step, step_alpha, step_seed, step_t
+
+
+@app.cell
+def step_draw(step, step_alpha, step_seed, step_t):
+    @step.live
+    def _():
+        every = adaboost.stages(sample("circle", 300, 0, step_seed.value), 30)
+        stage, alphas = every[step_t.value - 1], np.linspace(-0.25, 1, 51)
+        shares, wrong = stage.shares(alphas[:, None]), stage.h != stage.y
+        found, yours = stage.searched_alpha(), stage.shares(step_alpha.value).sum()
+        least = stage.shares(found).sum()
+
+        signed = np.array([each.y * each.F for each in every])
+        along = np.linspace(signed.min() - 0.2, signed.max() + 0.2, 80)
+        top = 1.1 * max(each.weights.max() for each in every)
+        share = np.exp(-along) / adaboost.exponential_loss(stage.y, stage.F).sum()
+        return Frame(
+            f"Your step multiplies the loss by **{yours:.3f}**; the best gives {least:.3f}. A numerical search finds it at **α = {found:.6f}**. The formula, with ε = {stage.epsilon:.3f}, says **{stage.alpha:.6f}**: a gap of {scientific(abs(found - stage.alpha))}.",
+            loss=viz.curves(
+                alphas,
+                {
+                    "All points": shares.sum(axis=1),
+                    "Right ones": shares @ ~wrong,
+                    "Mistakes": shares @ wrong,
+                },
+            ),
+            formula={"x": stage.alpha},
+            searched={"x": found, "y": least},
+            yours={"x": step_alpha.value, "y": yours},
+            share=viz.curves(along[share <= top], {"Share of the loss": share[share <= top]}),
+            weights={"x": stage.y * stage.F, "y": stage.weights},
+            zero={"x": 0},
+            scores=Axis("y·F before this round", (along[0], along[-1])),
+            heights=Axis("Weight", (0, top)),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def bounds_text():
+    mo.md(r"""
+    At the best step the two coloured curves cross: the mistakes then hold exactly half of the
+    weight. The last stump has become a coin toss, so the next one must say something new.
+
+    ## Why the training error must fall
+
+    A misclassified point has a loss of at least 1, so the mean loss is a ceiling on the training error. It
+    starts at 1, and each round multiplies it by the least $Z$. Call $\gamma_t = \frac12 - \varepsilon_t$
+    the stump's **edge** over guessing. Then
+
+    $$
+    \begin{aligned}
+    \text{training error} &\le \prod_t 2\sqrt{\varepsilon_t(1-\varepsilon_t)} \\
+    &\le \exp\Big({-2}\sum_t \gamma_t^2\Big)
+    \end{aligned}
+    $$
+
+    Any steady edge, however small, drives the error to zero. Here are 2,000 rounds on 300 points of the circle.
+    The two bounds almost coincide, because the edges are small.
+    """)
+
+
+@app.cell
+def bounds_figure(page):
+    bounds_t = page.slider("bounds_t", "Round, t", stops(2000), 200, show="{:,}", fps=12)
+    bounds_rule = page.menu(
+        "bounds_rule",
+        "Stumps minimise",
+        {"weighted error": "misclassification", "Gini impurity": "gini"},
+        "misclassification",
+    )
+    bounds_seed = page.slider("bounds_seed", "Sample (seed)", range(20), 0)
+    bounds = page.figure(
+        "bounds",
+        [
+            rounds.over_rounds(
+                viz.lines(
+                    "errors",
+                    {
+                        "Training": viz.TRAINING,
+                        "Test": viz.TEST,
+                        "∏ 2√(ε(1 − ε))": viz.GOLD,
+                        "exp(−2Σγ²)": viz.INK,
+                    },
+                    dashed=["exp(−2Σγ²)"],
+                    pin=True,
+                ),
+                last=2000,
+                y=Axis("Error", (0, 1), format=".0%"),
+                title="The error, under its bounds",
+                drag="bounds_t",
+                aspect=1.8,
+            ),
+            rounds.over_rounds(
+                viz.dots("epsilon", {"A stump": viz.PURPLE}, size=26, clip=False),
+                viz.rule("half", "y", "Guessing", viz.INK, dashed=False),
+                last=2000,
+                y=Axis("Weighted error, ε", (0.25, 0.52)),
+                title="The stumps' task gets harder",
+                drag="bounds_t",
+                aspect=1.2,
+            ),
+        ],
+        controls=[bounds_t, bounds_rule, bounds_seed],
+        description="Training and test error under two falling bounds, beside the stumps' weighted errors, which rise towards one half.",
+        source=[error_bounds],
+        sklearn="""
+            from sklearn.ensemble import AdaBoostClassifier
+
+            ada = AdaBoostClassifier(n_estimators=2000).fit(X, y)
+            [1 - accuracy for accuracy in ada.staged_score(X, y)]
+        """,
+    )
+    bounds
+    return bounds, bounds_rule, bounds_seed, bounds_t
+
+
+@app.cell
+def bounds_draw(bounds, bounds_rule, bounds_seed, bounds_t):
+    @bounds.live
+    def _():
+        stump = DecisionTreeClassifier(max_depth=1, criterion=bounds_rule.value)
+        for run in history(
+            AdaBoostClassifier(stump, n_estimators=2000),
+            sample("circle", 300, 0, bounds_seed.value),
+            Test=sample("circle", 2000, 0, TEST_SEED),
+        ):
+            t, training = run.reached(bounds_t.value), run.errors["Training"]
+            tight, loose = error_bounds(run.epsilon)
+            perfect = adaboost.first_perfect_round(training)
+            zero = (
+                f"It first reaches zero in **round {perfect}**"
+                if perfect
+                else "It stays above zero"
+            )
+            yield Frame(
+                f"One stump gets {run.error('Test', 1):.0%} of new points wrong. After round {t:,} the training error is **{training[t - 1]:.1%}**, under a bound of {scientific(100 * tight[t - 1])}%. {zero}, and on the way it rises {(np.diff(training[:perfect]) > 0).sum()} times. Only the bounds fall in every round.",
+                progress=run.progress,
+                errors=rounds.thinned(run.errors | {"∏ 2√(ε(1 − ε))": tight, "exp(−2Σγ²)": loose}),
+                epsilon=rounds.thinned({"A stump": run.epsilon}),
+                half={"y": 0.5},
+                now={"x": bounds_t.value},
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def margins_text():
+    mo.md(r"""
+    The derivation needs stumps that minimise the weighted error, so this lesson asks for them. Left to itself,
+    `AdaBoostClassifier` uses Gini stumps, as scikit-learn does, and its `estimator_weights_` are $2\alpha$.
+    Doubling every say changes no vote.
+
+    ## What is left to learn at zero error?
+
+    The loss is never zero, so AdaBoost carries on. What it changes is how *clearly* each point wins its vote. A point's
+    **margin** runs from $-1$, when every stump gets it wrong, to $+1$, when every stump gets it right:
+
+    $$
+    \text{margin}_i = \frac{y_i F(x_i)}{\sum_t \alpha_t}
+    $$
+
+    Later rounds give up the wide margins to lift the narrowest ones. That is the usual explanation of why
+    AdaBoost is slow to overfit. It is no promise that the test error keeps falling: try several samples.
+    """)
+
+
+@app.cell
+def margins_figure(page):
+    margins_t = page.slider(
+        "margins_t", "Round, t", [k for k in stops(2000) if k >= 30], 2000, show="{:,}", fps=12
+    )
+    margins_seed = page.slider("margins_seed", "Sample (seed)", range(20), 0)
+    _perfect = viz.rule("perfect", "x", "First zero error", viz.GREEN, dashed=False)
+    margins = page.figure(
+        "margins",
+        [
+            Panel(
+                viz.lines(
+                    "spread",
+                    {"This round": viz.BLUE, "At first zero error": viz.GREEN},
+                    interpolate="step-after",
+                ),
+                viz.rule("boundary", "x", "Tie", viz.FAINT, dashed=False),
+                x=Axis("Margin", (-0.15, 0.5)),
+                y=Axis("Points with at most this margin", (0, 1), format=".0%"),
+                title="All 300 margins",
+                aspect=1.1,
+            ),
+            rounds.over_rounds(
+                viz.lines("least", {"Smallest margin": viz.BLUE}),
+                _perfect,
+                first=30,
+                last=2000,
+                y=Axis("Margin", (-0.15, 0.1)),
+                title="The narrowest",
+                drag="margins_t",
+                aspect=1.1,
+            ),
+            rounds.over_rounds(
+                viz.lines("errors", {"Test": viz.TEST}, pin=True),
+                _perfect,
+                first=30,
+                last=2000,
+                y=Axis("Error", (0, 0.16), format=".0%"),
+                title="On new points",
+                drag="margins_t",
+                aspect=1.1,
+            ),
+        ],
+        controls=[margins_t, margins_seed],
+        description="The distribution of margins, the smallest margin by round, and the test error by round.",
+        source=[adaboost.margins],
+    )
+    margins
+    return margins, margins_seed, margins_t
+
+
+@app.cell
+def margins_draw(margins, margins_seed, margins_t):
+    @margins.live
+    def _():
+        train = sample("circle", 300, 0, margins_seed.value)
+        for run in history(
+            AdaBoostClassifier(STUMP, n_estimators=2000),
+            train,
+            Test=sample("circle", 2000, 0, TEST_SEED),
+        ):
+            t = run.reached(margins_t.value) if run.model else run.rounds
+            perfect = run.model and adaboost.first_perfect_round(run.errors["Training"])
+            shown = {"This round": t} | ({"At first zero error": perfect} if perfect else {})
+            each = {
+                name: np.sort(
+                    adaboost.margins(
+                        adaboost.signs(train), run.scores("Training", k), run.epsilon[:k]
+                    )
+                )
+                for name, k in shown.items()
+            }
+            share, (best_t, best) = np.arange(301) / 300, run.best("Test")
+            then = (
+                f"; at the first zero error, in round {perfect}, it is {each['At first zero error'][0]:.3f}"
+                if perfect
+                else ""
+            )
+            yield Frame(
+                f"After round {t:,} the smallest margin is **{each['This round'][0]:.3f}**{then}. The test error is **{run.error('Test', t):.1%}**, against a best of {best:.1%} in round {best_t:,}.",
+                progress=run.progress,
+                spread=viz.stack(
+                    *(viz.curves(np.r_[m[0], m], {name: share}) for name, m in each.items())
+                ),
+                boundary={"x": 0},
+                least=run.model
+                and {"x": stops(run.rounds), "y": adaboost.smallest_margins(run.model, train)},
+                errors=rounds.thinned({"Test": run.errors["Test"]}),
+                perfect={"x": perfect} if perfect else None,
+                now={"x": margins_t.value},
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def noise_text():
+    mo.md(r"""
+    ## When some labels are wrong
+
+    AdaBoost cannot tell a hard point from a mislabelled one. It keeps raising the weight of both, until the
+    vote bends round them. Beside it here are stumps boosted with **logistic loss**, $\log(1 + e^{-yF})$, under which
+    no point's pull can grow beyond a fixed limit. That model also shrinks each step by a factor $\nu$, as the next lesson explains.
+
+    The gentler loss is no cure. Much of its lead comes from the smaller steps: set $\nu$ to 1 and it overfits about as badly. With
+    noisy labels, either model should be stopped early.
+    """)
+
+
+@app.cell
+def noise_figure(page):
+    noise_t = page.slider("noise_t", "Round, t", stops(2000), 2000, show="{:,}", fps=12)
+    noise_share = page.slider(
+        "noise_share", "Labels flipped", steps(0, 0.25, 0.05), 0.1, show="{:.0%}"
+    )
+    noise_nu = page.slider("noise_nu", "Logistic model's step, ν", [0.03, 0.1, 0.3, 1], 0.1)
+    noise_seed = page.slider("noise_seed", "Sample (seed)", range(20), 0)
+    _losses = {"AdaBoost": viz.PURPLE, "Logistic loss": viz.GREEN}
+    _planes = [
+        viz.plane(
+            viz.image(f"{name}_surface", viz.SHADING),
+            viz.points(f"{name}_points"),
+            viz.dots(f"{name}_flipped", {"Flipped": viz.INK}, shape="ring", strokeWidth=1),
+            title=f"{title}: area is weight",
+        )
+        for name, title in [("ada", "AdaBoost"), ("logistic", "Logistic loss")]
+    ]
+    _errors = rounds.over_rounds(
+        viz.lines("errors", _losses, pin=True),
+        last=2000,
+        y=Axis(
+            "Test error",
+            (0.1, 0.6),
+            log=True,
+            format=".0%",
+            ticks=[0.03, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5],
+            name="error_axis",
+        ),
+        title="On new points, as noisy as these",
+        drag="noise_t",
+        aspect=1.3,
+    )
+    _held = rounds.over_rounds(
+        viz.lines("held", _losses),
+        last=2000,
+        y=Axis("Share", (0, 0.6), format=".0%"),
+        title="Weight on the flipped points",
+        drag="noise_t",
+        aspect=6,
+        heights=(110, 110),
+    )
+    noise = page.figure(
+        "noise",
+        [*_planes, _errors],
+        _held,
+        controls=[noise_t, noise_share, noise_nu, noise_seed],
+        description="AdaBoost and logistic boosting on noisy labels: their predictions, test errors, and the weight on the flipped points.",
+        source=[adaboost.exponential_weights, adaboost.logistic_weights],
+        sklearn="""
+            from sklearn.ensemble import AdaBoostClassifier, GradientBoostingClassifier
+
+            AdaBoostClassifier(n_estimators=2000).fit(X, y)
+            GradientBoostingClassifier(n_estimators=2000, max_depth=1, learning_rate=0.1).fit(X, y)
+        """,
+    )
+    noise
+    return noise, noise_nu, noise_seed, noise_share, noise_t
+
+
+@app.cell
+def noise_draw(noise, noise_nu, noise_seed, noise_share, noise_t):
+    @noise.live
+    def _():
+        t, flips = noise_t.value, noise_share.value
+        train = sample("circle", 300, flips, noise_seed.value)
+        test = sample("circle", 2000, flips, TEST_SEED)
+        models = [
+            AdaBoostClassifier(STUMP, n_estimators=2000),
+            GradientBoostingClassifier(
+                n_estimators=2000, max_depth=1, learning_rate=noise_nu.value
+            ),
+        ]
+        kinds = [
+            ("ada", "AdaBoost", adaboost.exponential_weights),
+            ("logistic", "Logistic loss", adaboost.logistic_weights),
+        ]
+        for progress, runs in abreast(*(history(model, train, Test=test) for model in models)):
+            entries, errors, held, now = viz.scatter(train), {}, [], []
+            points = entries.pop("points")
+            for (key, name, weights), run in zip(kinds, runs, strict=True):
+                w = weights(adaboost.signs(train) * run.scores("Training", t))
+                sizes, errors[name] = rounds.areas(w, 18), run.errors["Test"]
+                now.append(w @ train.flipped)
+                entries[f"{key}_surface"] = viz.shading(run.surface(t), train)
+                entries[f"{key}_points"] = points | {"size": sizes}
+                entries[f"{key}_flipped"] = rounds.ringed(train, train.flipped, sizes)
+                if run.model:
+                    share = weights(adaboost.signed_scores(run.model, train)) @ train.flipped
+                    held.append(viz.curves(stops(run.rounds), {name: share}))
+            ada, logistic = runs
+            piled = (
+                f" The flipped {flips:.0%} of the points hold **{now[0]:.0%}** of AdaBoost's weight, and {now[1]:.0%} of the other's."
+                if flips
+                else ""
+            )
+            yield Frame(
+                f"AdaBoost's test error is least in round {ada.best('Test')[0]:,}, at {ada.best('Test')[1]:.1%}. After round {t:,} it is **{ada.error('Test', t):.1%}**, against **{logistic.error('Test', t):.1%}** with logistic loss.{piled}",
+                progress=progress,
+                errors=rounds.thinned(errors),
+                error_axis=Axis("Test error", (max(0.025, 0.03 + flips), 0.56)),
+                held=viz.stack(*held) if held else None,
+                now={"x": t},
+                **entries,
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def parts_text():
+    mo.md(r"""
+    ## Going further
+
+    ### Why stumps are enough for a circle
+
+    Each stump looks at one feature. Gather those on $x_1$ and those on $x_2$, and the whole vote is
+    **additive**: $F = f_1(x_1) + f_2(x_2)$. So is the circle, whose inside is where
+    $c - x_1^2 - x_2^2 > 0$ for a constant $c$: two humps will do. The quadrants are not additive. There the
+    effect of $x_1$ depends on $x_2$, and no number of stumps can say so. Turn them by 45° and it can be done.
+    """)
+
+
+@app.cell
+def parts_figure(page):
+    parts_t = page.slider("parts_t", "Round, t", stops(200), 200, fps=8)
+    parts_data = DataPicker(page, "parts", shape="circle", shapes=SHAPES, noise=0)
+    _shape, _n, _noise, _angle, *_rest = parts_data.controls
+    parts = page.figure(
+        "parts",
+        [
+            viz.plane(
+                *viz.classifier_layers(size=22), title="The vote", gestures=[parts_data.gesture]
+            ),
+            Panel(
+                viz.lines("functions", {"f₁(x₁)": viz.PURPLE, "f₂(x₂)": viz.GREEN}),
+                x=Axis("x₁ or x₂", name="either"),
+                y=Axis("Contribution to F", name="height"),
+                title="Its two parts",
+                aspect=1.6,
+            ),
+        ],
+        controls=[parts_t, _shape, _angle],
+        more=[_n, _noise, _rest],
+        description="A vote of stumps, beside the function of each feature that it is the sum of.",
+        source=[adaboost.additive_parts],
+    )
+    parts
+    return parts, parts_data, parts_t
+
+
+@app.cell
+def parts_draw(parts, parts_data, parts_t):
+    @parts.live
+    def _():
+        train = parts_data.dataset
+        ada = fitted(AdaBoostClassifier(STUMP, n_estimators=200), train)
+
+        t, (xs, ys) = min(parts_t.value, ada.n_estimators_), viz.grid(train.bounds)
+        f1, f2 = adaboost.additive_parts(ada.paint_scores(xs, ys, t)[..., 0])
+        last = adaboost.additive_parts(ada.paint_scores(xs, ys)[..., 0])
+        reach = np.ceil(1.05 * np.abs([f1, f2, *last]).max() + 0.01)
+        training, test = (ada.staged_error(*each)[t - 1] for each in (train, parts_data.held_out()))
+        return Frame(
+            f"After round {t}, the sign of f₁ + f₂ gets **{training:.1%}** of the training points wrong, and **{test:.1%}** of 1,000 new ones.",
+            surface=viz.shading(paint(ada, xs, ys, t), train),
+            functions=viz.stack(
+                rounds.staircase(xs, {"f₁(x₁)": f1}), rounds.staircase(ys, {"f₂(x₂)": f2})
+            ),
+            either=Axis("x₁ or x₂", (train.bounds.min(), train.bounds.max())),
+            height=Axis("Contribution to F", (-reach, reach)),
+            **viz.scatter(train),
+            **viz.true_boundary(train),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def odds_text():
+    mo.md(r"""
+    ### The score is half the log-odds
+
+    Suppose a point at $x$ is of class 1 with probability $P$. Its expected exponential loss is least when
+    $F = \frac12\log\frac{P}{1-P}$. Turn that round, and the score gives a probability:
+
+    $$
+    P = \sigma(2F) = \frac{1}{1 + e^{-2F}}
+    $$
+
+    Here $\sigma$ is the sigmoid. To check, we draw labels with a probability that we know. The estimate is good
+    with many points and few rounds. With few points and many rounds it is pushed towards 0 and 1.
+    The library's two-class `predict_proba` is $\sigma(2F)$; scikit-learn's is another function of the vote.
+    """)
+
+
+@app.cell
+def odds_figure(page):
+    odds_t = page.slider("odds_t", "Round, t", stops(200), 30, fps=8)
+    odds_n = page.slider("odds_n", "Points, n", [50, 100, 200, 500, 1000, 2000], 2000, show="{:,}")
+    odds_seed = page.slider("odds_seed", "Sample (seed)", range(20), 0)
+    odds = page.figure(
+        "odds",
+        [
+            Panel(
+                viz.lines("scores", {"Half the true log-odds": viz.INK, "F": viz.PURPLE}),
+                x=Axis("x", (0, 1)),
+                y=Axis("Score", (-3, 3), name="score_axis"),
+                title="The score",
+            ),
+            Panel(
+                viz.points(size=16),
+                viz.lines(
+                    "chances",
+                    {"True P": viz.INK, "σ(2F)": viz.PURPLE, "σ(F)": viz.GOLD},
+                    dashed=["σ(F)"],
+                ),
+                x=Axis("x", (0, 1)),
+                y=Axis("P(class 1)", (-0.05, 1.05)),
+                title="The probability, and up to 200 labels",
+            ),
+        ],
+        controls=[odds_t, odds_n, odds_seed],
+        description="AdaBoost's score against half the true log-odds, and its probability against the true one.",
+        source=[adaboost.half_log_odds, adaboost.probability],
+    )
+    odds
+    return odds, odds_n, odds_seed, odds_t
+
+
+@app.cell
+def odds_draw(odds, odds_n, odds_seed, odds_t):
+    @odds.live
+    def _():
+        X, y = train = adaboost.coin_flips(odds_n.value, odds_seed.value)
+        ada = fitted(AdaBoostClassifier(STUMP, n_estimators=200), train)
+
+        x = np.linspace(0, 1, 300)
+        staged, truth = ada.staged_scores(x[:, None]), train.truth(x[:, None])
+        F, reach = staged[: odds_t.value][-1], max(2, np.ceil(np.abs(staged).max()))
+        guesses = {"σ(2F)": adaboost.probability(F), "σ(F)": adaboost.probability(F / 2)}
+        doubled, plain = (np.abs(p - truth).mean() for p in guesses.values())
+        return Frame(
+            f"On average σ(2F) is **{doubled:.3f}** from the true probability. Without the 2, σ(F) is **{plain:.3f}** from it.{' Here F has overfitted so far that halving it helps.' if plain < doubled else ''}",
+            scores=rounds.staircase(
+                x, {"Half the true log-odds": adaboost.half_log_odds(x), "F": F}
+            ),
+            score_axis=Axis("Score", (-reach, reach)),
+            chances=rounds.staircase(x, {"True P": truth, **guesses}),
+            points={"x": X[:200, 0], "y": y[:200], "label": y[:200]},
+            classes=viz.class_key(train.class_names),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def takeaways_text():
+    mo.md(r"""
+    ## What to remember
+
+    - AdaBoost adds one weak learner at a time, each fitted to weights that stress the mistakes so far.
+    - The weights and $\alpha$ both come from one loss, $e^{-yF}$.
+    - A bound on the training error falls in every round. The error itself need not.
+    - After zero error the narrowest margins still widen, but the test error can rise, and with bad labels it soon does.
+    - A vote of stumps is additive, and its score estimates half the log-odds.
+
+    ## Check yourself
+    """)
+
+
+@app.cell(hide_code=True)
+def questions():
+    mo.vstack(
+        [
+            number_question(
+                r"Ten points have equal weights, and a stump gets two of them wrong. What is its say, $\alpha$?",
+                learner_weight(0.2),
+                r"$\varepsilon = 0.2$, so $\alpha = \frac12\log(0.8/0.2) = \log 2 = 0.693$.",
+                within=0.01,
+            ),
+            number_question(
+                "After that round, what is the weight of one of the two mistakes?",
+                reweight(np.full(10, 0.1), np.arange(10) < 2, learner_weight(0.2))[0],
+                "The mistakes double to 0.2 and the rest halve to 0.05. The total is 0.8, so each mistake gets **0.25**. Together they hold half of the weight, as they always do.",
+            ),
+            number_question(
+                "A point's score is $F = 1$. What probability of class 1 does that stand for?",
+                adaboost.probability(np.array(1.0)),
+                r"$\sigma(2) = 1/(1 + e^{-2}) = 0.88$.",
+                within=0.01,
+            ),
+            choice_question(
+                "The training error has just reached zero. What do further rounds do?",
+                {
+                    "Nothing: there are no mistakes to reweight.": "The weights follow each stump's mistakes, not the vote's. Single stumps still make plenty.",
+                    "They keep lowering the loss.": "Every round multiplies the exponential loss by less than 1, mostly by lifting the narrowest margins.",
+                    "They keep lowering the test error.": "They may, but it can also rise, even on clean data.",
+                },
+                "They keep lowering the loss.",
+            ),
+            derivation(
+                r"**Derive** the score that minimises the expected exponential loss where $y = +1$ with probability $P$. Then get $\alpha$ from the same working.",
+                r"""
+                The expected loss is $P e^{-F} + (1-P)\,e^{F}$, which is convex in $F$. Its derivative is zero where
+
+                $$
+                P e^{-F} = (1-P)\,e^{F}
+                $$
+
+                So $e^{2F} = P/(1-P)$, which gives $F = \frac12\log\frac{P}{1-P}$ and $P = \sigma(2F)$.
+
+                $Z(\alpha)$ is the same function, with $1-\varepsilon$ for $P$ and $\alpha$ for $F$. So it is least at
+                $\alpha = \frac12\log\frac{1-\varepsilon}{\varepsilon}$, where both of its terms are $\sqrt{\varepsilon(1-\varepsilon)}$.
+                """,
+            ),
+            mo.md("## Common misconceptions"),
+        ],
+        gap=1,
+    )
+
+
+@app.cell(hide_code=True)
+def misconceptions(bounds, noise, parts):
+    mo.vstack(
+        [
+            misconception(
+                "Boosting cannot overfit.",
+                "Flip a tenth of the labels, and the test error turns upwards while the weight piles on to them.",
+                noise,
+            ),
+            misconception(
+                "Every round lowers the training error.",
+                "Every round lowers the exponential loss. The count of mistakes jumps up and down beneath it.",
+                bounds,
+                bounds_t=10,
+            ),
+            misconception(
+                "Enough stumps can learn any boundary.",
+                "A vote of stumps is additive. On the quadrants it memorises some points, and does little better than a guess on new ones.",
+                parts,
+                parts_shape="quadrants",
+            ),
+        ],
+        gap=1,
+    )
+
+
+@app.cell(hide_code=True)
+def papers_text():
+    mo.md(r"""
+    ## Where this comes from
+
+    - Freund and Schapire, *A Decision-Theoretic Generalization of On-Line Learning and an Application to Boosting* (1997).
+    - Schapire, Freund, Bartlett and Lee, *Boosting the Margin* (1998).
+    - Friedman, Hastie and Tibshirani, *Additive Logistic Regression: a Statistical View of Boosting* (2000).
+    - Long and Servedio, *Random Classification Noise Defeats All Convex Potential Boosters* (2010).
+    """)
+
+
+@app.cell
+def footer(page):
+    page.footer()
+
+
+if __name__ == "__main__":
+    app.run()

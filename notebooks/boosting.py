@@ -1,0 +1,1019 @@
+import marimo
+
+__generated_with = "0.26.1"
+app = marimo.App(width="medium", app_title="Gradient boosting")
+
+with app.setup:
+    import marimo as mo
+    import numpy as np
+
+    from mllib import GradientBoostingClassifier, GradientBoostingRegressor, viz
+    from mllib.ensembles.gradient_boosting import gradient_round
+    from mllib.ensembles.losses import (
+        AbsoluteLoss,
+        HuberLoss,
+        LogisticLoss,
+        MultinomialLoss,
+        SquaredLoss,
+    )
+    from mllib.lesson import (
+        DataPicker,
+        Page,
+        choice_question,
+        derivation,
+        misconception,
+        number_question,
+        steps,
+    )
+    from mllib.studies import boosting, variance
+    from mllib.studies.rounds import TEST_SEED, abreast, fitted, history, sample, stops
+    from mllib.trees import paint, paint_each
+    from mllib.viz import Axis, Frame, Panel, rounds
+
+    SHAPES = ["spirals", "moons", "wave", "circle", "quadrants", "diagonal", "pocket"]
+    LOSSES = {"Squared": "squared_error", "Absolute": "absolute_error", "Huber": "huber"}
+    NUS = [0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1]
+    VIEWS = {"each tree": "each", "the sum so far": "sum"}
+    RIVAL_NUS = ["ν = 1", "ν = 0.3", "ν = 0.1", "ν = 0.03"]
+    RIVAL_DEPTHS = ["depth 1", "depth 2", "depth 3", "depth 6"]
+
+
+@app.cell
+def heading():
+    page = Page(
+        "boosting", "Each small tree learns only what the others got wrong. How far can that go?"
+    )
+    page
+    return (page,)
+
+
+@app.cell
+def opening_figure(page):
+    t = page.slider("t", "Round, t", range(1, 37), 20, fps=4)
+    nu = page.slider("nu", "Shrinkage, ν", NUS, 0.3)
+    depth = page.slider("depth", "Depth", range(1, 7), 4)
+    tiles_show = page.menu("tiles_show", "Thumbnails show", VIEWS, "each")
+    data = DataPicker(page, shape="spirals", shapes=SHAPES)
+    opening = page.figure(
+        "opening",
+        [
+            viz.plane(
+                viz.image("tree", viz.Key("Pushes towards", viz.BLUE, "ramp", to=viz.ORANGE)),
+                viz.points("residuals", classes="residual_key"),
+                title="{tree_title}",
+            ),
+            viz.plane(*viz.classifier_layers(size=20), title="{title}", gestures=[data.gesture]),
+            viz.thumbnails("trees", rounds.SHEET, 4, title="Point at a round", pick="t"),
+        ],
+        controls=[t, nu, depth, tiles_show],
+        more=[data.controls],
+        description="One round's tree over points sized by their residuals, the sum of all trees so far, and thumbnails of twelve rounds.",
+        source=[gradient_round, LogisticLoss.residual],
+        sklearn="""
+            from sklearn.ensemble import GradientBoostingClassifier
+
+            model = GradientBoostingClassifier(n_estimators=36, learning_rate=0.3, max_depth=4)
+            list(model.fit(X, y).staged_predict_proba(X))
+        """,
+    )
+    opening
+    return data, depth, nu, opening, t, tiles_show
+
+
+@app.cell
+def opening_draw(data, depth, nu, opening, t, tiles_show):
+    @opening.live
+    def _():
+        X, y = train = data.dataset
+        model = fitted(
+            GradientBoostingClassifier(
+                n_estimators=36, learning_rate=nu.value, max_depth=depth.value
+            ),
+            train,
+        )
+
+        now, cells = t.value, viz.grid(train.bounds)
+        r = model.staged_residuals(X, y, now - 1, now)[0]
+        tree = paint_each(model, *cells, 1, now - 1)[0, ..., 0] / nu.value
+        shown, small = rounds.sheet_of(now, 36), viz.grid(train.bounds, 40)
+        if tiles_show.value == "each":
+            each = paint_each(model, *small, len(shown), shown[0] - 1)[..., 0]
+            images = viz.signed_pixels(each / nu.value, 2, 0.6)
+        else:
+            images = viz.class_pixels(np.array([paint(model, *small, k) for k in shown]))
+
+        right = 1 - model.staged_error(*data.held_out())
+        sizes = {"size": (6 + 190 * np.abs(r)).round(1), "tip": [f"residual {v:.3f}" for v in r]}
+        return Frame(
+            f"Tree {now} is fitted to what is still unexplained: residuals of mean size **{np.abs(r).mean():.3f}**. With it the model gets {1 - model.staged_error(X, y)[now - 1]:.1%} of these points right, and **{right[now - 1]:.1%}** of 1,000 new ones. Each thumbnail gives that score for its round.",
+            tree_title=f"Tree {now}, and the residuals it saw",
+            tree=viz.picture(viz.signed_pixels(tree, 2, 0.45), train.bounds),
+            residuals=viz.scatter(train, **sizes)["points"],
+            residual_key=[viz.Key("Area: residual", viz.GREY, "circle")],
+            title=f"The sum after round {now}",
+            surface=viz.shading(paint(model, *cells, now), train),
+            trees=rounds.sheet(images, shown, now, lambda k: f"{k}: {right[k - 1]:.0%} right"),
+            **viz.scatter(train),
+            **viz.true_boundary(train),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def idea_text():
+    mo.md(r"""
+    A forest grows its trees side by side. **Gradient boosting** grows them one after another. It
+    starts with a constant, and looks at what is left unexplained at each point: the **residual**. It fits a small
+    tree to those residuals, adds a fraction of that tree to the model, and looks again. Drag the round back to 1 and
+    press play: the points shrink as they are explained.
+
+    - **Hypothesis.** A sum of small trees $h_t$ on top of a constant, $F(x) = F_0 + \nu \sum_t h_t(x)$. The fraction
+      $\nu$ is the **shrinkage**, or learning rate. For classes, $F$ is the log-odds.
+    - **Loss.** Any $L(y, F)$ that has a slope: squared, absolute, logistic.
+    - **Optimiser.** Gradient descent, in which every step is a tree.
+
+    ## One round by hand
+
+    It is easiest to see with numbers for $y$. Here are six points, and trees with one split. The model starts at the mean of $y$.
+    The residual is $y - F$, each leaf of $h$ holds the mean residual of its points, and
+
+    $$
+    F_\text{new}(x) = F_\text{old}(x) + \nu\,h(x)
+    $$
+
+    Check a row of the table, then step forward. You can drag the points too.
+    """)
+
+
+@app.cell
+def hand_figure(page):
+    hand_t = page.slider("hand_t", "Round, t", range(1, 21), 1, fps=1.5)
+    hand_nu = page.slider("hand_nu", "Shrinkage, ν", steps(0.1, 1, 0.1), 0.5)
+    hand_row = page.slider("hand_row", "Row to work through", range(1, 7), 6)
+    hand_edits = page.points("hand_edits")
+    hand = page.figure(
+        "hand",
+        [
+            Panel(
+                viz.segments("gaps", {"Residual": viz.PURPLE}),
+                viz.lines("fits", {"Old F": viz.GREY, "New F": viz.BLUE}, dashed=["Old F"]),
+                viz.dots("points", {"Data": viz.INK}, size=90),
+                x=Axis("x", (0.5, 6.5), format="d"),
+                y=Axis("y", (0, 6)),
+                title="The model",
+                aspect=1.1,
+                gestures=[viz.Edit("hand_edits")],
+            ),
+            Panel(
+                viz.segments("stems", {"Residual": viz.PURPLE}),
+                viz.lines("stump", {"Tree, h": viz.GREEN}),
+                viz.dots("residuals", {"": viz.PURPLE}),
+                x=Axis("x", (0.5, 6.5), format="d"),
+                y=Axis("y − old F", (-3, 3), name="residual_axis"),
+                title="What is left",
+                aspect=1.1,
+            ),
+            viz.Listing("table", "This round", height=230, aspect=1.5),
+        ],
+        controls=[hand_t, hand_nu, hand_row, hand_edits],
+        description="Six points with the model before and after a round, the tree fitted to their residuals, and the same numbers as a table.",
+        source=[gradient_round, SquaredLoss.residual, SquaredLoss.leaf_values],
+        sklearn="""
+            from sklearn.ensemble import GradientBoostingRegressor
+
+            X, y = [[1], [2], [3], [4], [5], [6]], [0.4, 0.6, 1.4, 0.8, 4.0, 4.8]
+            model = GradientBoostingRegressor(n_estimators=1, learning_rate=0.5, max_depth=1)
+            model.fit(X, y).predict(X)
+        """,
+    )
+    hand
+    return hand, hand_edits, hand_nu, hand_row, hand_t
+
+
+@app.cell
+def hand_draw(hand, hand_edits, hand_nu, hand_row, hand_t):
+    @hand.live
+    def _():
+        x, y = hand_edits.value.move(boosting.SIX_POINTS).T
+        t, nu, i = hand_t.value, hand_nu.value, hand_row.value - 1
+        model = GradientBoostingRegressor(n_estimators=t, learning_rate=nu, max_depth=1)
+        model.fit(x[:, None], y)
+
+        old, new = boosting.before_and_after(model, x[:, None], t)
+        along = np.linspace(0.5, 6.5, 600)
+        before, after = boosting.before_and_after(model, along[:, None], t)
+        h, reach = (new - old) / nu, max(3, np.ceil(np.abs(y - y.mean()).max()))
+        columns = {"x": x, "y": y, "Old F": old, "Residual": y - old, "h(x)": h, "New F": new}
+        return Frame(
+            f"At x = {x[i]:.3g} the model said {old[i]:.2f}, and the tree says {h[i]:z.2f}. The new prediction is **{old[i]:.2f} {'−' if h[i] < 0 else '+'} {nu:g} × {abs(h[i]):.2f} {'=' if t == 1 and not hand_edits.value else '≈'} {new[i]:.2f}**. The mean squared error goes from {np.mean((y - old) ** 2):.3f} to {np.mean((y - new) ** 2):.3f}.",
+            points={"x": x, "y": y},
+            gaps=rounds.stems(x, old, y),
+            fits=rounds.staircase(along, {"Old F": before, "New F": after}),
+            stems=rounds.stems(x, 0, y - old),
+            residuals={"x": x, "y": y - old},
+            residual_axis=Axis("y − old F", (-reach, reach)),
+            stump=rounds.staircase(along, {"Tree, h": (after - before) / nu}),
+            table={name: column.round(2) + 0.0 for name, column in columns.items()}
+            | {"lit": np.arange(len(x)) == i},
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def descent_text():
+    mo.md(r"""
+    ## Why “gradient”?
+
+    Treat the prediction at each training point as a parameter of its own. Gradient descent would move it
+    by minus the slope of the loss. That is the point's **pseudo-residual**:
+
+    $$
+    r_i = -\frac{\partial L(y_i, F)}{\partial F}\,\bigg|_{F = F(x_i)}
+    $$
+
+    For squared loss, $\frac12(y - F)^2$, it is the plain residual $y - F$. For absolute loss, $|y - F|$, it is only the sign.
+    **Huber** loss is squared up to an error $\delta$ and absolute beyond, so it clips the residual at $\pm\delta$.
+
+    But a step at the training points alone says nothing about a new $x$. So we fit a tree to the $r_i$ by least
+    squares, and step along the tree: descent in the space of functions. The $r_i$ choose the splits. Each leaf's height is
+    then refitted to the real loss, which for absolute loss gives the median of $y - F$.
+    """)
+
+
+@app.cell
+def descent_figure(page):
+    descent_t = page.slider("descent_t", "Round, t", range(1, 49), 3, fps=3)
+    descent_loss = page.menu("descent_loss", "Loss", LOSSES, "squared_error")
+    descent_nu = page.slider("descent_nu", "Shrinkage, ν", NUS, 0.3)
+    descent_depth = page.slider("descent_depth", "Depth", range(1, 5), 2)
+    descent_show = page.menu("descent_show", "Thumbnails show", VIEWS, "each")
+    descent_seed = page.slider("descent_seed", "Sample (seed)", range(20), 0)
+    _size = {"x": Axis("x", (0, 1)), "aspect": 1.8, "heights": (190, 240)}
+    descent = page.figure(
+        "descent",
+        [
+            Panel(
+                viz.dots("points", {"Data": viz.GREY}, size=30),
+                viz.lines(
+                    "fits",
+                    {"Truth": viz.INK, "Old F": viz.FAINT, "New F": viz.BLUE},
+                    dashed=["Truth"],
+                ),
+                y=Axis("y", (-2.1, 2.1)),
+                title="The sum so far",
+                **_size,
+            ),
+            Panel(
+                viz.segments("stems", {"": viz.PURPLE}, opacity=0.3),
+                viz.dots("residuals", {"Pseudo-residual, r": viz.PURPLE}, size=30),
+                viz.lines("tree", {"Tree, h": viz.GREEN}),
+                y=Axis("Step", (-2.1, 2.1)),
+                title="Downhill, and the tree that follows it",
+                **_size,
+            ),
+        ],
+        rounds.strip("descent_t", "{strip_title}"),
+        controls=[descent_t, descent_loss, descent_nu, descent_depth],
+        more=[descent_show, descent_seed],
+        description="A boosted fit to a noisy sine, the pseudo-residuals with the tree fitted to them, and thumbnails of the trees that add up to the fit.",
+        source=[gradient_round, SquaredLoss.residual, AbsoluteLoss.residual, HuberLoss.residual],
+        sklearn="""
+            from sklearn.ensemble import GradientBoostingRegressor
+
+            GradientBoostingRegressor(loss="huber", alpha=0.7, learning_rate=0.3, max_depth=2).fit(X, y)
+        """,
+    )
+    descent
+    return (
+        descent,
+        descent_depth,
+        descent_loss,
+        descent_nu,
+        descent_seed,
+        descent_show,
+        descent_t,
+    )
+
+
+@app.cell
+def descent_draw(
+    descent,
+    descent_depth,
+    descent_loss,
+    descent_nu,
+    descent_seed,
+    descent_show,
+    descent_t,
+):
+    @descent.live
+    def _():
+        X, y = train = sample("sine", 60, 0.3, descent_seed.value)
+        t, nu, loss = descent_t.value, descent_nu.value, descent_loss.value
+        model = fitted(
+            GradientBoostingRegressor(
+                loss=loss,
+                alpha=0.7,
+                n_estimators=48,
+                learning_rate=nu,
+                max_depth=descent_depth.value,
+            ),
+            train,
+        )
+
+        truth, r = boosting.true_sine(), model.staged_residuals(X, y, t - 1, t)[0]
+        x, F0 = truth.X[:, 0], model.initial_score_[0]
+        F = np.r_[np.full((1, len(x)), F0), model.staged_scores(truth.X)]
+        h, shown = np.diff(F, axis=0) / nu, rounds.sheet_of(t, 48)
+        apart = descent_show.value == "each"
+        small = h if apart else F[1:]
+        asks = {
+            "squared_error": "Each point pulls in proportion to its error.",
+            "absolute_error": "Each point says only up or down, however far off it is.",
+            "huber": f"Pulls are clipped at δ = {np.abs(r).max():.2f}, set in each round to cover 70% of the errors.",
+        }
+        return Frame(
+            f"{asks[loss]} Adding {nu:g} of tree {t} takes the mean squared distance from the true curve from **{np.mean((F[t - 1] - truth.y) ** 2):.3f} to {np.mean((F[t] - truth.y) ** 2):.3f}**.",
+            points={"x": X[:, 0], "y": y},
+            fits=rounds.staircase(x, {"Truth": truth.y, "Old F": F[t - 1], "New F": F[t]}),
+            stems=rounds.stems(X[:, 0], 0, r),
+            residuals={"x": X[:, 0], "y": r},
+            tree=rounds.staircase(x, {"Tree, h": h[t - 1]}),
+            strip_title=f"F = {F0:z.2f} + {nu:g} × the sum of the trees: point at one".replace(
+                "-", "−"
+            )
+            if apart
+            else "The sum after each round: point at one",
+            **rounds.strip_entries(small[np.array(shown) - 1], np.abs(small).max(), shown, t),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def shrinkage_text():
+    mo.md(r"""
+    ## Small steps, and when to stop
+
+    With $\nu = 1$ every tree is believed in full, noise and all. A smaller $\nu$ leaves most of the work to later trees,
+    so that no one tree's accidents matter much. It takes more rounds and usually ends lower, though the gain runs out near $\nu = 0.1$.
+    The data is 300 rows of Friedman's function, with five useful features and five useless ones:
+
+    $$
+    \begin{aligned}
+    y = {} & 10\sin(\pi x_1x_2) + 20(x_3 - \tfrac12)^2 \\
+    & + 10x_4 + 5x_5 + \text{noise}
+    \end{aligned}
+    $$
+
+    The training error never rises, so it cannot say when to stop. **Early stopping** watches 200 validation
+    rows instead. It gives up after a number of rounds with no new best, its *patience*, and keeps the best. The test set
+    only judges that choice: a round picked on the test set would flatter the model.
+    """)
+
+
+@app.cell
+def shrinkage_figure(page):
+    shrinkage_nu = page.slider("shrinkage_nu", "Shrinkage, ν", NUS, 0.1)
+    shrinkage_depth = page.slider("shrinkage_depth", "Depth", range(1, 7), 3)
+    shrinkage_patience = page.slider(
+        "shrinkage_patience", "Patience", [1, 2, 5, 10, 20, 50, 100], 50
+    )
+    shrinkage_also = page.menu(
+        "shrinkage_also",
+        "Compare with",
+        {"ν = 1": "one", "ν = 1, 0.3, 0.1, 0.03": "four", "three more samples": "luck"},
+        "one",
+    )
+    shrinkage_seed = page.slider("shrinkage_seed", "Sample (seed)", range(20), 0)
+    shrinkage = page.figure(
+        "shrinkage",
+        [
+            rounds.over_rounds(
+                viz.lines("errors", {"Training": viz.TRAINING, "Validation": viz.VALIDATION}),
+                viz.dots("kept", {"Round kept": viz.INK}, shape="ring", size=160, clip=False),
+                viz.rule("stopped", "x", "Gives up"),
+                last=1000,
+                y=Axis("Mean squared error", (0, 32)),
+                title="What you can see while fitting",
+            ),
+            rounds.over_rounds(
+                viz.band("range", {"Test": viz.TEST}, "{range_label}"),
+                rounds.rivals("others", RIVAL_NUS),
+                viz.lines("test", {"This ν": viz.TEST}, pin=True, strokeWidth=2.8),
+                viz.dots("judged", {"Round kept": viz.INK}, shape="ring", size=160, clip=False),
+                last=1000,
+                y=Axis("Mean squared error", (2, 32), log=True),
+                title="On the test set",
+            ),
+        ],
+        controls=[shrinkage_nu, shrinkage_depth, shrinkage_patience, shrinkage_also],
+        more=[shrinkage_seed],
+        description="Training, validation and test error over 1,000 rounds, with the round that early stopping keeps.",
+        source=[boosting.early_stop],
+        sklearn="""
+            from sklearn.ensemble import GradientBoostingRegressor
+
+            # It holds out a tenth of X for validation, and keeps every round that it ran.
+            model = GradientBoostingRegressor(n_estimators=1000, learning_rate=0.1, n_iter_no_change=50)
+            model.fit(X, y).n_estimators_
+        """,
+    )
+    shrinkage
+    return (
+        shrinkage,
+        shrinkage_also,
+        shrinkage_depth,
+        shrinkage_nu,
+        shrinkage_patience,
+        shrinkage_seed,
+    )
+
+
+@app.cell
+def shrinkage_draw(
+    shrinkage,
+    shrinkage_also,
+    shrinkage_depth,
+    shrinkage_nu,
+    shrinkage_patience,
+    shrinkage_seed,
+):
+    @shrinkage.live
+    def _():
+        def boost(nu, seed):
+            model = GradientBoostingRegressor(
+                n_estimators=1000, learning_rate=nu, max_depth=shrinkage_depth.value
+            )
+            return history(model, **boosting.friedman_samples(seed))
+
+        nu, seed, also = shrinkage_nu.value, shrinkage_seed.value, shrinkage_also.value
+        nus = {"one": [1], "four": [1, 0.3, 0.1, 0.03], "luck": []}[also]
+        rivals = [boost(each, seed) for each in nus] or [boost(nu, seed + k) for k in (1, 2, 3)]
+        for progress, (run, *others) in abreast(boost(nu, seed), *rivals):
+            kept, stopped = boosting.early_stop(run.errors["Validation"], shrinkage_patience.value)
+            named = {f"ν = {each:g}": other for each, other in zip(nus, others, strict=False)}
+            if named:
+                bests = (f"{other.best('Test')[1]:.2f} at {name}" for name, other in named.items())
+                versus = f"Compare {', '.join(bests)}."
+                entries = rounds.rival_entries("others", named, RIVAL_NUS)
+            else:
+                bests = [each.best("Test")[1] for each in (run, *others)]
+                versus = f"Over four samples it runs from {min(bests):.2f} to {max(bests):.2f}."
+                tests = [each.errors["Test"] for each in (run, *others)]
+                entries = {"range": rounds.thinned_range({"Test": tests}), "range_label": "Range"}
+            yield Frame(
+                f"At ν = {nu:g}, validation keeps **round {kept:,}**, whose test error is **{run.error('Test', kept):.2f}**. With hindsight, the best test error is {run.best('Test')[1]:.2f}, in round {run.best('Test')[0]:,}. {versus}",
+                progress=progress,
+                errors=rounds.thinned({k: run.errors[k] for k in ("Training", "Validation")}),
+                kept={"x": kept, "y": run.error("Validation", kept)},
+                stopped={"x": stopped},
+                test=rounds.thinned({"This ν": run.errors["Test"]}),
+                judged={"x": kept, "y": run.error("Test", kept)},
+                **entries,
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def depth_text():
+    mo.md(r"""
+    ## Depth is how many features can interact
+
+    A path through a tree of depth $k$ asks about at most $k$ features. So a sum of stumps is **additive**: the
+    effect of $x_1$ cannot depend on $x_2$. Depth 2 allows pairs, which is all that Friedman's function needs. Much deeper trees
+    mostly find interactions that are not there.
+
+    To measure this, move $x_1$ between $a$ and $a'$, and $x_2$ between $b$ and $b'$, with the other features held still. The
+    **mixed difference** is zero for any additive $F$. We average its size over random rows:
+
+    $$
+    \begin{aligned}
+    \mathbb{E}\,\big|\, & F(a,b) - F(a,b') \\
+    & - F(a',b) + F(a',b') \,\big|
+    \end{aligned}
+    $$
+
+    The maps show what is left of $F$ once its additive part is taken away, with the other features at $\frac12$. From 300 rows the trees learn only part of the true pattern.
+    """)
+
+
+@app.cell
+def order_figure(page):
+    order_depth = page.slider("order_depth", "Depth", range(1, 7), 2)
+    order_all = page.switch("order_all", "Compare depths 1, 2, 3 and 6")
+    order_seed = page.slider("order_seed", "Sample (seed)", range(20), 0)
+    _scale = viz.Key("−4 to 4", viz.BLUE, "ramp", to=viz.ORANGE)
+    order = page.figure(
+        "order",
+        [
+            rounds.over_rounds(
+                viz.lines("test", {"This depth": viz.TEST}, pin=True, strokeWidth=2.8),
+                rounds.rivals("others", RIVAL_DEPTHS),
+                last=1000,
+                y=Axis("Mean squared error", (2, 32), log=True),
+                title="On the test set, at ν = 0.1",
+            ),
+            viz.plane(viz.image("learnt", _scale), title="Learnt interaction"),
+            viz.plane(viz.image("real", _scale), title="True interaction"),
+        ],
+        controls=[order_depth, order_all, order_seed],
+        description="Test error by round for a depth, and maps of the interaction between two features, as learnt and as it really is.",
+        source=[boosting.mixed_difference, boosting.interaction],
+        sklearn="""
+            from sklearn.ensemble import GradientBoostingRegressor
+
+            GradientBoostingRegressor(n_estimators=1000, learning_rate=0.1, max_depth=2).fit(X, y)
+        """,
+    )
+    order
+    return order, order_all, order_depth, order_seed
+
+
+@app.cell
+def order_draw(order, order_all, order_depth, order_seed):
+    @order.live
+    def _():
+        def boost(depth):
+            model = GradientBoostingRegressor(n_estimators=1000, learning_rate=0.1, max_depth=depth)
+            return history(model, **boosting.friedman_samples(order_seed.value), **probes)
+
+        def drawn(F):
+            return viz.picture(viz.signed_pixels(boosting.interaction(F), 4), [(0, 1), (0, 1)])
+
+        probes, depths = boosting.interaction_probes(), [1, 2, 3, 6] if order_all.value else [1]
+        for progress, (run, *others) in abreast(*map(boost, [order_depth.value, *depths])):
+            named = {f"depth {k}": other for k, other in zip(depths, others, strict=True)}
+            bests = ", ".join(f"{each.best('Test')[1]:.2f} at {k}" for k, each in named.items())
+            yield Frame(
+                f"At depth {order_depth.value}, the mixed difference after 1,000 rounds is **{boosting.mixed_difference(run.scores('Corners', 1000)):.2f}**; the true function's is {boosting.mixed_difference(probes['Corners'].y):.2f}. The best test error is **{run.best('Test')[1]:.2f}**. Compare {bests}.",
+                progress=progress,
+                test=rounds.thinned({"This depth": run.errors["Test"]}),
+                learnt=drawn(run.scores("Slice", 1000)),
+                real=drawn(probes["Slice"].y),
+                **rounds.rival_entries("others", named, RIVAL_DEPTHS),
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def outliers_text():
+    mo.md(r"""
+    ## Going further
+
+    ### The loss is a model of the noise
+
+    Each of these losses is minus the log of a likelihood. Squared loss assumes Gaussian noise, in which a huge error is all but impossible,
+    so the model bends to remove it. Absolute loss assumes Laplace noise, whose heavy tails expect a few. Here are 200 points, some thrown far off,
+    and trees of depth 2 at $\nu = 0.1$.
+
+    Huber loss lies between the two. It holds out for a while. But outliers still pull hardest, so in time
+    a tree gives one a leaf of its own, and that leaf's best height is the outlier's.
+    """)
+
+
+@app.cell
+def outliers_figure(page):
+    outliers_t = page.slider("outliers_t", "Round, t", stops(500), 500, fps=10)
+    outliers_count = page.slider("outliers_count", "Outliers", range(0, 41, 10), 20)
+    outliers_cover = page.slider(
+        "outliers_cover", "Errors within Huber's δ", steps(0.1, 0.9, 0.1), 0.7, show="{:.0%}"
+    )
+    outliers_seed = page.slider("outliers_seed", "Sample (seed)", range(20), 0)
+    _losses = {"Squared": viz.ORANGE, "Huber": viz.GOLD, "Absolute": viz.BLUE}
+    outliers = page.figure(
+        "outliers",
+        [
+            Panel(
+                viz.dots("points", {"Data": viz.GREY}, size=22),
+                viz.lines("fits", _losses, strokeWidth=1.6),
+                x=Axis("x", (0, 1)),
+                y=Axis("y", (-7.5, 7.5)),
+                title="Three fits",
+                aspect=1.7,
+            ),
+            rounds.over_rounds(
+                viz.lines("errors", _losses, pin=True),
+                last=500,
+                y=Axis("Mean squared error", (0.003, 6), log=True),
+                title="Against the true curve",
+                drag="outliers_t",
+                aspect=1.2,
+            ),
+        ],
+        controls=[outliers_t, outliers_count, outliers_cover, outliers_seed],
+        description="Fits to a sine with outliers under three losses, and each one's error against the true curve.",
+        source=[SquaredLoss, AbsoluteLoss, HuberLoss],
+        sklearn="""
+            from sklearn.ensemble import GradientBoostingRegressor
+
+            GradientBoostingRegressor(loss="absolute_error", n_estimators=500, max_depth=2).fit(X, y)
+        """,
+    )
+    outliers
+    return outliers, outliers_count, outliers_cover, outliers_seed, outliers_t
+
+
+@app.cell
+def outliers_draw(
+    outliers,
+    outliers_count,
+    outliers_cover,
+    outliers_seed,
+    outliers_t,
+):
+    @outliers.live
+    def _():
+        t, truth = outliers_t.value, boosting.true_sine()
+        train = sample("sine", 200, 0.3, outliers_seed.value, outliers=outliers_count.value / 200)
+        settings = {
+            "Squared": {"loss": "squared_error"},
+            "Huber": {"loss": "huber", "alpha": outliers_cover.value},
+            "Absolute": {"loss": "absolute_error"},
+        }
+        models = [
+            GradientBoostingRegressor(n_estimators=500, max_depth=2, **each)
+            for each in settings.values()
+        ]
+        for progress, runs in abreast(*(history(model, train, Truth=truth) for model in models)):
+            named = dict(zip(settings, runs, strict=True))
+            squared, huber, absolute = (run.error("Truth", t) for run in runs)
+            yield Frame(
+                f"After round {t}, the error against the true curve is **{squared:.3f}** with squared loss, **{huber:.3f}** with Huber and **{absolute:.3f}** with absolute loss. At their best rounds they reach {', '.join(format(run.best('Truth')[1], '.3f') for run in runs)}.",
+                progress=progress,
+                points={"x": train.X[:, 0], "y": train.y},
+                fits=rounds.staircase(
+                    truth.X[:, 0], {name: run.scores("Truth", t) for name, run in named.items()}
+                ),
+                errors=rounds.thinned({name: run.errors["Truth"] for name, run in named.items()}),
+                now={"x": t},
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def newton_text():
+    mo.md(r"""
+    ### Classes: a Newton step in every leaf
+
+    For labels 0 and 1, let $F$ be the log-odds, so that $p = \sigma(F)$ is the probability of class 1, with $\sigma$ the sigmoid.
+    The pseudo-residual of logistic loss is $r = y - p$. In general no formula gives a leaf's best height $\gamma$, so we fit a parabola to the
+    loss and jump to its bottom:
+
+    $$
+    \gamma = \frac{\sum r_i}{\sum p_i(1-p_i) + \lambda}
+    $$
+
+    The sums run over the leaf's rows. With $\lambda = 0$ this is the mean of $r/w$ with weights $w = p(1-p)$: the
+    iteratively reweighted least squares (IRLS) of generalised linear models again. A confident, wrong leaf has
+    little curvature, and overshoots. The **leaf penalty** $\frac12\lambda\gamma^2$ of XGBoost and LightGBM reins it in.
+    """)
+
+
+@app.cell
+def newton_figure(page):
+    newton_ones = page.slider("newton_ones", "Rows of class 1, out of 10", range(11), 7)
+    newton_p = page.slider("newton_p", "Their probability so far, p", steps(0.1, 0.9, 0.05), 0.3)
+    newton_l2 = page.slider("newton_l2", "Leaf penalty, λ", [0, 0.1, 0.3, 1, 2, 3, 5, 10], 0)
+    newton = page.figure(
+        "newton",
+        Panel(
+            viz.lines(
+                "loss", {"Loss and penalty": viz.BLUE, "Parabola": viz.GOLD}, dashed=["Parabola"]
+            ),
+            viz.dots("start", {"Before": viz.INK}, size=90),
+            viz.rule("jump", "x", "Newton's step", viz.GOLD, dashed=False),
+            viz.dots("best", {"Lowest loss": viz.BLUE}, shape="ring", size=160, clip=False),
+            x=Axis("The leaf's height, γ", (-10.5, 10.5)),
+            y=Axis("Loss of the ten rows", (0, 30)),
+            title="One leaf",
+            aspect=3,
+            heights=(190, 230),
+        ),
+        controls=[newton_ones, newton_p, newton_l2],
+        description="A leaf's logistic loss against its height, with the parabola whose lowest point is Newton's step.",
+        source=[LogisticLoss.residual, LogisticLoss.leaf_values],
+    )
+    newton
+    return newton, newton_l2, newton_ones, newton_p
+
+
+@app.cell
+def newton_draw(newton, newton_l2, newton_ones, newton_p):
+    @newton.live
+    def _():
+        p, y = newton_p.value, 1.0 * (np.arange(10) < newton_ones.value)
+        leaf = boosting.Leaf(y, np.log(p / (1 - p)), newton_l2.value)
+        gamma, jump = np.linspace(-10.5, 10.5, 421), leaf.newton_step
+        heights = {"Loss and penalty": leaf.loss(gamma), "Parabola": leaf.parabola(gamma)}
+        before, after = leaf.loss(np.array([0, jump]))
+        lowest = leaf.loss(gamma).argmin()
+        return Frame(
+            f"Newton's step is **γ = {leaf.r.sum():z.2f} / ({leaf.curvature:.2f} + {leaf.l2:g}) = {jump:z.2f}**. Taken in full, it moves the loss from {before:.2f} to **{after:.2f}**{': it overshoots so far that things get worse' if after > before + 0.005 else ''}. The lowest on this chart is {leaf.loss(gamma)[lowest]:.2f}.",
+            loss=viz.curves(
+                gamma, {k: np.where((v >= 0) & (v <= 30), v, np.nan) for k, v in heights.items()}
+            ),
+            start={"x": 0, "y": before},
+            jump={"x": jump},
+            best={"x": gamma[lowest], "y": leaf.loss(gamma)[lowest]},
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def classes_text():
+    mo.md(r"""
+    ### More classes, and three brakes
+
+    With three or more classes, each has its own score, softmax turns the scores into probabilities, and every round fits one tree
+    for each class. On overlapping groups like these, plain boosting soon grows too sure of itself.
+
+    XGBoost and LightGBM offer three brakes besides $\nu$. One is the leaf penalty $\lambda$. The others are borrowed from forests:
+    show each round only a random share of the rows, and let each split choose among only $m$ of the features.
+    None is sure to help, so choose them on validation data. These trees have depth 3, at $\nu = 0.1$.
+    """)
+
+
+@app.cell
+def classes_figure(page):
+    classes_t = page.slider("classes_t", "Round, t", stops(150), 150, fps=8)
+    classes_l2 = page.slider("classes_l2", "Leaf penalty, λ", [0, 0.3, 1, 3, 10, 30, 100], 10)
+    classes_rows = page.slider(
+        "classes_rows", "Rows per round", steps(0.2, 1, 0.1), 1, show="{:.0%}"
+    )
+    classes_m = page.slider("classes_m", "Features tried per split, m", [1, 2], 2)
+    classes_K = page.slider("classes_K", "Classes", [2, 3, 4], 3)
+    classes_seed = page.slider("classes_seed", "Sample (seed)", range(20), 0)
+    classes = page.figure(
+        "classes",
+        [
+            viz.plane(viz.image("plain"), viz.points(size=18), title="No brakes"),
+            viz.plane(viz.image("surface"), viz.points(size=18), title="Your settings"),
+            rounds.over_rounds(
+                viz.lines(
+                    "losses",
+                    {"Training": viz.TRAINING, "Test": viz.TEST, "Test, no brakes": viz.GREY},
+                    dashed=["Test, no brakes"],
+                    pin=True,
+                ),
+                last=150,
+                y=Axis("Mean log loss", (0, 1.4), name="loss_axis"),
+                title="The loss",
+                drag="classes_t",
+                aspect=1.2,
+            ),
+        ],
+        controls=[classes_t, classes_l2, classes_rows, classes_m],
+        more=[classes_K, classes_seed],
+        description="Boosted predictions for overlapping classes, shaded by the likeliest class, without and with regularisation, and their log losses.",
+        source=[MultinomialLoss.residual, MultinomialLoss.leaf_values],
+        sklearn="""
+            from sklearn.ensemble import GradientBoostingClassifier, HistGradientBoostingClassifier
+
+            GradientBoostingClassifier(n_estimators=150, subsample=0.5, max_features=1).fit(X, y)
+            HistGradientBoostingClassifier(max_iter=150, max_depth=3, l2_regularization=10).fit(X, y)
+        """,
+    )
+    classes
+    return (
+        classes,
+        classes_K,
+        classes_l2,
+        classes_m,
+        classes_rows,
+        classes_seed,
+        classes_t,
+    )
+
+
+@app.cell
+def classes_draw(
+    classes,
+    classes_K,
+    classes_l2,
+    classes_m,
+    classes_rows,
+    classes_seed,
+    classes_t,
+):
+    @classes.live
+    def _():
+        t, K = classes_t.value, classes_K.value
+        train = sample("blobs", 200, 1.8, classes_seed.value, groups=K)
+        test = sample("blobs", 1000, 1.8, TEST_SEED, groups=K)
+        models = [
+            GradientBoostingClassifier(
+                n_estimators=150,
+                l2_regularization=classes_l2.value,
+                subsample=classes_rows.value,
+                max_features=classes_m.value,
+                random_state=0,
+            ),
+            GradientBoostingClassifier(n_estimators=150),
+        ]
+        runs = (history(model, train, boosting.LogLossCurve, Test=test) for model in models)
+        for progress, (yours, plain) in abreast(*runs):
+            losses = yours.errors | {"Test, no brakes": plain.errors["Test"]}
+            highest = max(each.max() for each in losses.values())
+            yield Frame(
+                f"After round {t}, the test loss is **{yours.error('Test', t):.3f}** with your settings and **{plain.error('Test', t):.3f}** with no brakes. At their best rounds they reach {yours.best('Test')[1]:.3f} and {plain.best('Test')[1]:.3f}. Stronger shading is a surer prediction.",
+                progress=progress,
+                plain=viz.shading(plain.surface(t), train),
+                surface=viz.shading(yours.surface(t), train),
+                losses=rounds.thinned(losses),
+                loss_axis=Axis("Mean log loss", (0, max(1.4, highest))),
+                now={"x": t},
+                **viz.scatter(train),
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def rival_text():
+    mo.md(r"""
+    ### Bagging beside boosting
+
+    Both add up trees, for opposite reasons. Fit each to the same ten training sets of 200 Friedman rows, and split its error
+    against the true function in two: **variance**, how much the ten fits differ, and **bias²**, how far their mean is from the truth.
+    Bagging starts from a deep, unsteady tree, and averages variance away. Boosting starts from a steady, crude model, and works the bias off.
+    """)
+
+
+@app.cell
+def rival_figure(page):
+    rival_t = page.slider("rival_t", "Trees", stops(100), 100)
+    rival_nu = page.slider("rival_nu", "Boosting's ν", NUS, 0.2)
+    rival_depth = page.slider("rival_depth", "Boosting's depth", range(1, 5), 2)
+    rival_seed = page.slider("rival_seed", "Training sets (seed)", range(20), 0)
+    rival = page.figure(
+        "rival",
+        [
+            Panel(
+                viz.lines(name, {"Variance": viz.BLUE, "Bias²": viz.GOLD, "Their sum": viz.ORANGE}),
+                viz.rule("now", "x", "This many"),
+                x=Axis("Trees", (1, 100), log=True),
+                y=Axis("Squared error", (0, 27)),
+                title=title,
+                aspect=1.7,
+                gestures=[viz.Drag({"rival_t": "px"})],
+            )
+            for name, title in [
+                ("bagged", "Bagging full trees"),
+                ("boosted", "Boosting small trees"),
+            ]
+        ],
+        controls=[rival_t, rival_nu, rival_depth],
+        more=[rival_seed],
+        description="Bias and variance against the number of trees, for bagging and for boosting.",
+        source=[variance.bias_and_variance, boosting.boosted_parts],
+    )
+    rival
+    return rival, rival_depth, rival_nu, rival_seed, rival_t
+
+
+@app.cell
+def rival_draw(rival, rival_depth, rival_nu, rival_seed, rival_t):
+    @rival.live
+    def _():
+        def drawn(parts):
+            both = {"Variance": parts.variance, "Bias²": parts.bias2}
+            return rounds.thinned(both | {"Their sum": parts.variance + parts.bias2})
+
+        def change(values):
+            return f"from {values[0]:.1f} to {values[:t][-1]:.1f}"
+
+        t, seed = rival_t.value, rival_seed.value
+        for progress, (forests, boosted) in abreast(
+            variance.forest_variance("friedman10", (10,), B=100, R=10, seed=seed),
+            boosting.boosted_parts(rival_nu.value, rival_depth.value, T=100, R=10, seed=seed),
+        ):
+            bagged = forests.by_m[10]
+            yield Frame(
+                f"From one tree to {t}, bagging takes the **variance {change(bagged.variance)}**, and the bias² {change(bagged.bias2)}. Boosting takes the **bias² {change(boosted.bias2)}**, and the variance {change(boosted.variance)}.",
+                progress=progress,
+                bagged=drawn(bagged),
+                boosted=drawn(boosted),
+                now={"x": t},
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def takeaways_text():
+    mo.md(r"""
+    ## What to remember
+
+    - Each round fits a small tree to minus the gradient of the loss, and adds $\nu$ times that tree.
+    - Use a small $\nu$, and let validation data choose the number of rounds.
+    - Depth sets how many features can interact. Stumps give an additive model.
+    - Choose the loss to match the noise. Only the pseudo-residuals and the leaf heights change.
+    - Bagging removes variance. Boosting removes bias, and so it can overfit.
+
+    ## Check yourself
+    """)
+
+
+@app.cell(hide_code=True)
+def questions():
+    mo.vstack(
+        [
+            number_question(
+                r"The model predicts 2 at a point. The next tree says 2.4 there, and $\nu = 0.5$. What is the new prediction?",
+                2 + 0.5 * 2.4,
+                r"$2 + 0.5 \times 2.4 = 3.2$.",
+            ),
+            number_question(
+                r"A leaf holds four rows with $p = 0.5$, and three are of class 1. What is its Newton height, with $\lambda = 1$?",
+                boosting.Leaf(np.array([1.0, 1, 1, 0]), 0, 1).newton_step,
+                r"$\sum r = 3 \times 0.5 - 0.5 = 1$ and $\sum p(1-p) = 1$, so $\gamma = 1/(1 + 1) = 0.5$.",
+            ),
+            choice_question(
+                r"The truth is $y = x_1x_2x_3$. What is the least depth at which boosted trees can learn it?",
+                {
+                    "1, given enough rounds.": "A sum of stumps is additive, however long it is.",
+                    "2.": "A sum of functions of two features each cannot make a product of three.",
+                    "3.": "A path must ask about all three features for them to interact.",
+                },
+                "3.",
+            ),
+            choice_question(
+                r"At $\nu = 0.1$ the best round is about 200. Where would you expect it at $\nu = 0.05$?",
+                {
+                    "About 100.": "Shorter steps need more rounds to cover the same ground.",
+                    "About 200.": r"The best round depends strongly on $\nu$, so the two are tuned together.",
+                    "About 400.": r"For small $\nu$, progress depends roughly on $\nu$ times the number of rounds.",
+                },
+                "About 400.",
+            ),
+            derivation(
+                r"**Derive** the pseudo-residual and the Newton leaf for logistic loss, $L = \log(1 + e^F) - yF$.",
+                r"""
+                The derivative of $\log(1 + e^F)$ is $\sigma(F) = p$. So $\partial L/\partial F = p - y$, and $r = y - p$.
+                Differentiating again gives $p(1-p)$. Add $\gamma$ to every score in a leaf, expand to second order, and include the penalty. The loss changes by about
+
+                $$
+                -\gamma\sum r_i + \frac{\gamma^2}{2}\Big(\sum p_i(1-p_i) + \lambda\Big)
+                $$
+
+                This parabola is lowest where its slope is zero, at $\gamma = \sum r_i \big/ \big(\sum p_i(1-p_i) + \lambda\big)$.
+                """,
+            ),
+            mo.md("## Common misconceptions"),
+        ],
+        gap=1,
+    )
+
+
+@app.cell(hide_code=True)
+def misconceptions(descent, order, outliers):
+    mo.vstack(
+        [
+            misconception(
+                "Boosting cannot overfit: as in a forest, more trees do no harm.",
+                "Each new tree chases what is left, and in the end that is noise. Even with no outliers, the error against the true curve turns upwards.",
+                outliers,
+                outliers_count=0,
+            ),
+            misconception(
+                "Deeper trees make a better model.",
+                "On Friedman's function, depth 6 loses even to stumps.",
+                order,
+                order_depth=6,
+            ),
+            misconception(
+                "Boosting always fits the residuals, y − F.",
+                "Only under squared loss. It fits minus the gradient, which for absolute loss is just a sign.",
+                descent,
+                descent_loss="absolute_error",
+            ),
+        ],
+        gap=1,
+    )
+
+
+@app.cell(hide_code=True)
+def papers_text():
+    mo.md(r"""
+    ## Where this comes from
+
+    - Jerome Friedman, *Greedy Function Approximation: a Gradient Boosting Machine* (2001) and *Stochastic Gradient Boosting* (2002).
+    - Mason, Baxter, Bartlett and Frean, *Boosting Algorithms as Gradient Descent* (1999).
+    - Chen and Guestrin, *XGBoost: a Scalable Tree Boosting System* (2016).
+    - Ke and others, *LightGBM: a Highly Efficient Gradient Boosting Decision Tree* (2017).
+    """)
+
+
+@app.cell
+def footer(page):
+    page.footer()
+
+
+if __name__ == "__main__":
+    app.run()
