@@ -12,7 +12,7 @@ from mllib.linear import LinearRegression, LogisticRegression
 from mllib.linear.coordinates import with_intercept
 from mllib.linear.families import sigmoid
 from mllib.metrics import mean_squared_error
-from mllib.studies.runs import Run, record, until
+from mllib.studies.runs import GLIMPSE, Run, record, until
 from mllib.studies.sharing import cached, paced, resumable
 
 GATES = {"xor": (0, 1, 1, 0), "or": (0, 1, 1, 1), "and": (0, 0, 0, 1)}
@@ -167,4 +167,4 @@ def sine_sweep(first: int, step: int, seed: int) -> Iterator[tuple[float, Run, d
                     errors[h] = trained_fit(run).error
                 yield (k + run.progress) / len(WIDTHS), shown, dict(sorted(errors.items()))
 
-    return paced(work(), 0.015)
+    return paced(work(), GLIMPSE)

@@ -18,6 +18,7 @@ STOPS = (
     *range(300, 1000, 10),
     *range(1000, 3001, 25),
 )
+GLIMPSE = 0.015  # seconds of training between frames, which leaves time to draw one
 
 
 def stops(last: int) -> tuple[int, ...]:
@@ -62,7 +63,7 @@ def record(net: nn.Network, steps: Iterable[nn.Step], samples: Sequence[Dataset]
             yield Run(net, t[:k], thetas[:k], losses[:k], diverged)
 
 
-def until(runs: Iterable[Run], step: int) -> Iterator[Run]:
+def until(runs: Iterable[Run], step: int, seconds: float = GLIMPSE) -> Iterator[Run]:
     """The run as it was at `step`, after a few glimpses of it on the way if it has yet to train."""
 
     def approach() -> Iterator[Run]:
@@ -72,12 +73,12 @@ def until(runs: Iterable[Run], step: int) -> Iterator[Run]:
                 return
             yield replace(run, progress=run.t[-1] / step)
 
-    return paced(approach(), 0.015)
+    return paced(approach(), seconds)
 
 
 def together(trainings: Sequence[Iterable[Run]], step: int) -> Iterator[tuple[Run, ...]]:
     """`until` for several runs at once. Those that arrive first wait for the rest."""
-    approaches = [until(runs, step) for runs in trainings]
+    approaches = [until(runs, step, GLIMPSE / len(trainings)) for runs in trainings]
     latest = tuple(map(next, approaches))
     yield latest
     while any(run.progress < 1 for run in latest):
