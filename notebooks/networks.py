@@ -223,13 +223,7 @@ def idea_text():
 def tour(opening):
     _tour = {
         "From the start": {"step": 0},
-        "Four folds make a circle": {
-            "data_shape": "circle",
-            "layers": 1,
-            "width": 4,
-            "activation": "relu",
-            "step": 300,
-        },
+        "Four lines make a circle": {"data_shape": "circle", "layers": 1, "width": 4, "step": 300},
         "Good inputs need no layers": {"data_shape": "circle", "layers": 0, "inputs": "squares"},
         "Three classes": {"data_shape": "blobs", "data_noise": 0.2, "layers": 1, "width": 4},
         "Regression": {"data_shape": "ripples", "step": 500},

@@ -51,7 +51,7 @@ def test_the_suggested_experiments_show_what_their_buttons_say(seed):
 
     assert score("spirals", 600, hidden=(8, 8)) > 0.9
     assert score("circle", 150, hidden=(), inputs="squares") > 0.93
-    assert score("circle", 300, hidden=(4,), activation="relu") > 0.85
+    assert score("circle", 300, hidden=(4,)) > 0.85
 
     noisy = square_sample("wave", 100, 0.2, 0, seed), square_sample("wave", 400, 0.2, 0, 1000)
     bare, tamed = (at(1000, Recipe(hidden=(8, 8), dropout=p), *noisy).losses[-1] for p in (0, 0.3))
