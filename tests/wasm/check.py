@@ -8,6 +8,7 @@ models: run the model tests under Pyodide, and compare large fits there with the
 
 import argparse
 import json
+import os
 import subprocess
 import tempfile
 import time
@@ -18,6 +19,7 @@ from mllib.site.runtime import FETCHED, build_runtime
 from tests.browser.harness import ROOT, Visit, chromium, host
 from tests.notebooks.driver import LESSONS
 from tests.wasm.answers import answers
+from tests.wasm.oracles import lend
 
 
 def site(scratch: Path, names: list[str]) -> None:
@@ -49,7 +51,13 @@ def models(scratch: Path) -> None:
     pure = ["marimo", "pytest", "sortedcontainers"]
     build_runtime(scratch / "runtime", pure, [*FETCHED, "hypothesis>=6.150,<7"])
     (scratch / "expected.json").write_text(json.dumps(answers()))
-    subprocess.run(["node", Path(__file__).with_name("models.mjs"), scratch, ROOT], check=True)
+    (requests, asking), (hearing, replies) = os.pipe(), os.pipe()
+    command = ["node", Path(__file__).with_name("models.mjs"), scratch, ROOT, asking, hearing]
+    with subprocess.Popen(list(map(str, command)), pass_fds=[asking, hearing]) as node:
+        os.close(asking)
+        with open(requests) as lines, open(replies, "w") as back:
+            lend(lines, back)
+    assert node.returncode == 0
 
 
 def main() -> None:
