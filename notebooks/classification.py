@@ -23,6 +23,7 @@ with app.setup:
     from mllib.linear.objective import Objective
     from mllib.linear.perceptron import perceptron_pass
     from mllib.studies import classification
+    from mllib.viz.magnitudes import counted
     from mllib.viz import Axis, Frame, Panel
     from mllib.viz import classification as draw
     from mllib.viz.contours import contour_lines
@@ -252,7 +253,7 @@ def newton_text():
 
     Logistic regression has no normal equation to solve. But near any $\theta$, its cost looks like a
     least-squares bowl. **Newton's method** measures the gradient $\nabla J$ and the table of curvatures $H$,
-    called the **Hessian**, and jumps to the bottom of that bowl:
+    called the **Hessian**, and jumps to the bottom of that bowl. The sign $\nabla$ is read "the gradient of".
 
     $$
     \begin{gathered}
@@ -330,17 +331,13 @@ def newton_draw(newton, race_d, race_rho, race_seed, race_step):
     def _():
         race = classification.race(race_d.value, race_rho.value, race_seed.value)
 
-        slow, fast, price = (
-            race.descent.finish,
-            race.newton.finish,
-            race.newton.work / race.descent.work,
-        )
-        ratio = (slow or classification.RACE_STEPS) / (fast * price)
+        slow, fast = race.descent.finish, race.newton.finish
+        ratio = (slow or classification.RACE_STEPS) / (fast * race.price)
         winner = (
             "Newton wins" if ratio > 1.1 else "descent wins" if ratio < 0.9 else "they are level"
         )
         return Frame(
-            f"On 500 rows Newton finishes in **{fast} steps**, and descent needs **{slow or 'over 300'}**. Each Newton step costs as much as {price:.1f} of descent's, or {fast * price:.0f} in all. By arithmetic, **{winner}**.",
+            f"On 500 rows Newton finishes in **{counted(fast, 'step')}**, and descent needs **{slow or 'over 300'}**. Each Newton step costs as much as {race.price:.1f} of descent's, or {fast * race.price:.1f} in all. By arithmetic, **{winner}**.",
             finish={"y": classification.FINISH},
             **draw.race_entries(race, race_step.value),
         )
@@ -538,7 +535,7 @@ def margin_text():
 
     A point's **margin** is its score, with the sign flipped for class 0. It is positive when we are right, and large
     when we are sure. What we really want to count is the **0–1 loss**, but that is flat, so it gives descent no
-    direction. The others are sloping stand-ins that never fall below it: **logistic** (here in bits, so divided by $\log 2$), the
+    direction. The others are sloping stand-ins that never fall below it: **logistic** (divided here by $\log 2$, to make it 1 at margin 0), the
     **hinge** of support vector machines, and the **exponential** loss of AdaBoost. A loss's slope is how hard the point pulls.
     """)
 
@@ -588,7 +585,7 @@ def margin_draw(margin, margins):
             if m >= 1
             else "The point is on the right side, yet all three stand-ins want it further in."
             if m > 0
-            else f"The exponential loss pulls **{pull['Exponential'] / pull['Logistic']:.1f} times** as hard as the logistic, whose pull never passes 1.44."
+            else f"The exponential loss pulls **{pull['Exponential'] / pull['Logistic']:.1f} times** as hard as the logistic, whose pull never passes 1/log 2."
         )
         return Frame(
             f"At margin {margin.value:g} the 0–1 loss is {loss['0–1']:.0f}, logistic **{loss['Logistic']:.2f}**, hinge **{loss['Hinge']:.2f}** and exponential **{loss['Exponential']:.2f}**. {verdict}",
@@ -684,10 +681,8 @@ def features_draw(features, product, shaped, squares):
 
         x1, x2 = centred.T
         new, weights = shaped.held_out(1000), model.coef_[0]
-        score, most = (
-            model.score(made(new.X), new.y),
-            max(20, 10 * np.ceil(abs(weights).max() / 10)),
-        )
+        score = model.score(made(new.X), new.y)
+        most = max(20, 10 * np.ceil(abs(weights).max() / 10))
         return Frame(
             f"With the added features, logistic regression gets **{score:.1%}** of 1,000 new points right. With only x₁ and x₂ it gets **{plain.score(*classification.centred(new)):.1%}**."
             if squares.value or product.value

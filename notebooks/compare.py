@@ -4,12 +4,10 @@ __generated_with = "0.26.1"
 app = marimo.App(width="medium", app_title="Choosing a model")
 
 with app.setup:
-    import warnings
-
     import marimo as mo
     import numpy as np
 
-    from mllib import ConvergenceWarning, viz
+    from mllib import viz
     from mllib.lesson import (
         DataPicker,
         Page,
@@ -19,12 +17,11 @@ with app.setup:
         number_question,
         steps,
     )
-    from mllib.studies import compare
-    from mllib.studies.compare import CHANGES, NAMES, VALIDATION_SIZES
+    from mllib.studies import compare, disguises
+    from mllib.studies.compare import NAMES, VALIDATION_SIZES
     from mllib.studies.sharing import paced
     from mllib.viz import Axis, Frame, Panel
     from mllib.viz.contest import surface
-    from mllib.viz.directions import signed
 
     TITLES = [
         "The commonest class",
@@ -40,9 +37,6 @@ with app.setup:
         "scale": "x₂ multiplied by",
         "padding": "Columns of noise",
     }
-
-    # The networks here have a fixed budget of steps, and are meant to stop when it is spent.
-    warnings.filterwarnings("ignore", category=ConvergenceWarning)
 
 
 @app.cell
@@ -226,10 +220,8 @@ def reveal_draw(
             if trial.progress < 1:
                 yield Frame(progress=trial.progress, **marks)
                 continue
-            k, best = (
-                choice.value - 1 if choice.value else compare.winner(validation),
-                test.argmax(),
-            )
+            k = choice.value - 1 if choice.value else compare.winner(validation)
+            best = test.argmax()
             hindsight = (
                 "No other model tests better."
                 if test[k] == test[best]
@@ -267,15 +259,13 @@ def curse_figure(page):
         "curse_noise", "Labels flipped", steps(0, 0.3, 0.05), 0.15, show="{:.0%}"
     )
     curse_seed = page.slider("curse_seed", "Training sets (seed)", range(20), 0)
-    _series = {"The validation winner": viz.ORANGE, "Always the forest": viz.BLUE}
+    _series = {"The validation winner": viz.GOLD, "Always the forest": viz.SKY}
     curse = page.figure(
         "curse",
         [
             Panel(
                 viz.segments("equal", {"No flattery": viz.GREY}, dashed=True),
-                viz.dots(
-                    "repeats", {"One repeat": viz.ORANGE}, size=24, opacity=0.35, strokeWidth=0
-                ),
+                viz.dots("repeats", {"One repeat": viz.GOLD}, size=24, opacity=0.35, strokeWidth=0),
                 x=Axis("Test accuracy", (0.38, 1.02), format=".0%"),
                 y=Axis("Validation accuracy", (0.38, 1.02), format=".0%"),
                 title="Each winner's two scores",
@@ -323,7 +313,7 @@ def curse_draw(curse, curse_noise, curse_seed, curse_size):
             validation, test = study.chosen[:, k]
             chosen, fixed = (compare.gap(s).mean(axis=1) for s in (study.chosen, study.fixed))
             yield Frame(
-                f"With {curse_size.value} validation points, the winner's validation score beats its test score in **{(validation > test).mean():.0%}** of repeats. The average gap is **{signed(chosen[k], 1)}** percentage points; for the forest, named beforehand, it is **{signed(fixed[k], 1)}**.",
+                f"With {curse_size.value} validation points, the winner's validation score beats its test score in **{(validation > test).mean():.0%}** of repeats. The average gap is **{chosen[k]:z.1f}** percentage points; for the forest, named beforehand, it is **{fixed[k]:z.1f}**.",
                 progress=study.progress,
                 repeats={"x": test, "y": validation},
                 means=viz.curves(
@@ -368,7 +358,7 @@ def rivals_figure(page):
         controls=[angle, scale, padding, standardise],
         more=[region, rivals_seed],
         description="A forest and a network fitted to the same points, after those are rotated, rescaled or padded with noise.",
-        source=[compare.disguise, compare.rival],
+        source=[disguises.disguise, disguises.rival],
         sklearn="""
             from sklearn.ensemble import RandomForestClassifier
             from sklearn.neural_network import MLPClassifier
@@ -397,17 +387,17 @@ def rivals_draw(
     @rivals.live
     def _():
         problem, disguise = (region.value, rivals_seed.value), (scale.value, padding.value)
-        sample = compare.disc(region.value, 150, rivals_seed.value, angle.value)
+        sample = disguises.disc(region.value, 150, rivals_seed.value, angle.value)
         across = "x₂" if scale.value == 1 else f"x₂, before it is multiplied by {scale.value}"
         entries = viz.scatter(sample) | viz.true_boundary(sample)
         entries |= {"x2": Axis(across, sample.bounds[1]), "Network_title": "Network"}
         scores = {}
         for name in ("Forest", "Network"):
-            model, scores[name] = compare.rival(
+            model, scores[name] = disguises.rival(
                 name, *problem, angle.value, *disguise, standardise.value
             )
             seen = viz.on_grid(
-                lambda X, model=model: model.predict_proba(compare.disguise(X, *disguise)),
+                lambda X, model=model: model.predict_proba(disguises.disguise(X, *disguise)),
                 sample.bounds,
                 60,
             )
@@ -444,7 +434,7 @@ def luck_figure(page):
     )
     luck_region = page.menu("luck_region", "Shape", REGIONS, "square")
     luck_standardise = page.switch("luck_standardise", "Standardise the features")
-    _series = {"Forest": viz.GREEN, "Network": viz.PURPLE}
+    _series = {"Forest": viz.SKY, "Network": viz.PURPLE}
     luck = page.figure(
         "luck",
         Panel(
@@ -458,7 +448,7 @@ def luck_figure(page):
         ),
         controls=[luck_change, luck_region, luck_standardise],
         description="Test accuracy of a forest and a network over three samples, as the features are rotated, rescaled or padded.",
-        source=[compare.robustness],
+        source=[disguises.robustness],
     )
     luck
     return luck, luck_change, luck_region, luck_standardise
@@ -469,14 +459,16 @@ def luck_draw(luck, luck_change, luck_region, luck_standardise):
     @luck.live
     def _():
         change, at = luck_change.value, np.arange(4)
-        for study in compare.robustness(luck_region.value, change, luck_standardise.value, 3):
+        for study in disguises.robustness(luck_region.value, change, luck_standardise.value, 3):
             forest, network = study.means.values()
             yield Frame(
                 f"From left to right, the forest's mean accuracy goes from **{forest[0]:.0%} to {forest[-1]:.0%}**, and the network's from **{network[0]:.0%} to {network[-1]:.0%}**.",
                 progress=study.progress,
                 means=viz.curves(at, study.means),
                 range=viz.spread(at, study.accuracy),
-                amounts=Axis(AMOUNTS[change], labels=[str(amount) for amount in CHANGES[change]]),
+                amounts=Axis(
+                    AMOUNTS[change], labels=[str(amount) for amount in disguises.CHANGES[change]]
+                ),
             )
 
     return
@@ -557,13 +549,13 @@ def questions():
                 "The forest's.",
             ),
             derivation(
-                r"**Derive** the flattery. Model $j$ has true accuracy $p_j$, and a validation score $V_j$ that is right on average: $E[V_j] = p_j$. Show that the winner's score is, on average, at least its true accuracy.",
+                r"**Derive** the flattery. Model $j$ has true accuracy $p_j$, and a validation score $V_j$ that is right on average. With $\mathbb E$ for that average, $\mathbb E[V_j] = p_j$. Show that the winner's score is, on average, at least its true accuracy.",
                 r"""
-                Call the winner $w$. Its score is the largest, so $V_w \ge V_j$ for every $j$, and so $E[V_w] \ge p_j$ for every $j$.
+                Call the winner $w$. Its score is the largest, so $V_w \ge V_j$ for every $j$, and so $\mathbb E[V_w] \ge p_j$ for every $j$.
                 That includes the model that is truly best, and the winner can be no better than that one:
 
                 $$
-                E[V_w] \ge \max_j p_j \ge E[p_w]
+                \mathbb E[V_w] \ge \max_j p_j \ge \mathbb E[p_w]
                 $$
 
                 The two ends are equal only if luck never lets one model outscore the best. Each score is fair alone; it is picking the largest that

@@ -21,6 +21,8 @@ with app.setup:
     )
     from mllib.studies import forests, variance
     from mllib.trees import paint, paint_each
+    from mllib.viz.magnitudes import counted
+    from mllib.viz.grids import count_grid
     from mllib.viz import Axis, Frame, Panel
 
     PROBLEMS = {
@@ -138,8 +140,9 @@ def idea_text():
     ## Nine trees take a vote
 
     Here is a forest small enough to check by eye: sixteen points, nine trees, $m = 1$. To classify
-    a new point you can count the trees' votes, or average their probabilities. Averaging lets an
-    unsure tree count for less, and it is what the library does. Drag the ring to move the query.
+    a new point you can count the trees' votes (a **hard vote**), or average their probabilities. Averaging lets an
+    unsure tree count for less, and it is what the library does. The two numbers are equal while every leaf is pure.
+    Drag the ring to move the query, and lower the depth to 1 to see them part.
     """)
 
 
@@ -158,7 +161,7 @@ def vote_figure(page):
                 viz.dots("query", {"Query": viz.INK}, shape="ring", size=200),
                 title="The forest",
                 gestures=[viz.Drag({"query_x1": "px", "query_x2": "py"})],
-                heights=(200, 250),
+                heights=(200, 215),
             ),
             viz.thumbnails(
                 "trees",
@@ -166,9 +169,9 @@ def vote_figure(page):
                 3,
                 viz.dots("queries", {"": viz.INK}, shape="ring"),
                 title="Its trees",
-                heights=(240, 310),
+                heights=(240, 265),
             ),
-            viz.Listing("votes", "At the query", height=275, aspect=1),
+            viz.Listing("votes", "At the query", height=268, aspect=1),
         ],
         Panel(
             viz.boxes("draws", {"Times drawn; blank: out of the bag": viz.GREEN}),
@@ -179,7 +182,7 @@ def vote_figure(page):
             y=Axis("Tree", labels=[str(b) for b in range(1, 10)]),
             title="Each tree's bootstrap sample",
             aspect=6,
-            heights=(140, 140),
+            heights=(125, 125),
         ),
         controls=[query_x1, query_x2, vote_depth, vote_seed],
         more=[vote_flip],
@@ -209,10 +212,9 @@ def vote_draw(query_x1, query_x2, vote, vote_depth, vote_flip, vote_seed):
         hard, soft = forests.hard_and_soft_vote(p)
 
         cells = viz.grid(sample.bounds, 60)
-        tree, row = np.nonzero(forest.bootstrap_counts_)
-        times = forest.bootstrap_counts_[tree, row]
+        draws, times = count_grid(forest.bootstrap_counts_, opacity_each=0.14)
         return Frame(
-            f"**{9 * hard:.0f} of the 9** trees vote for class 1, so the hard vote says class {int(hard > 0.5)}. Their probabilities average **{soft:.2f}**, which says class {int(soft > 0.5)}.",
+            f"Class 1 gets **{9 * hard:.0f} of the 9** votes, so the hard vote says class {int(hard > 0.5)}. Their probabilities average **{soft:.2f}**, which says class {int(soft > 0.5)}.",
             surface=viz.shading(paint(forest, *cells), sample),
             query={"x": query[0], "y": query[1]},
             trees=viz.tiles(
@@ -225,14 +227,8 @@ def vote_draw(query_x1, query_x2, vote, vote_depth, vote_flip, vote_seed):
                 "P(class 1)": np.round([*p, soft], 2),
                 "lit": np.arange(10) == 9,
             },
-            draws={
-                "x": row - 0.48,
-                "x2": row + 0.48,
-                "y": tree - 0.46,
-                "y2": tree + 0.46,
-                "opacity": np.minimum(0.14 * times, 0.6),
-            },
-            draws_text={"x": row, "y": tree, "text": times},
+            draws=draws,
+            draws_text=times,
             **viz.scatter(sample),
         )
 
@@ -247,7 +243,7 @@ def formula_text():
     Fix a point $x$, and imagine collecting the training set again and again. One tree's prediction
     at $x$ would vary, with variance $\sigma^2$. Two trees of the same forest would tend to err
     together, with correlation $\rho$, because they share their data. The variance of their average
-    is the mean of all $B^2$ covariances: $B$ of size $\sigma^2$, and $B(B-1)$ of size $\rho\sigma^2$.
+    is the mean of all $B^2$ **covariances**, which measure how much two trees vary together: $B$ of size $\sigma^2$, and $B(B-1)$ of size $\rho\sigma^2$.
 
     $$
     \operatorname{Var} f(x) = \rho\sigma^2 + \frac{(1-\rho)\,\sigma^2}{B}
@@ -278,7 +274,7 @@ def formula_figure(page):
                 viz.rule("floor", "y", "Floor, ρσ²", viz.PURPLE),
                 viz.dots("now", {"This B": viz.BLUE}, size=110, clip=False),
                 x=Axis("Trees, B", (1, 100), log=True),
-                y=Axis("Variance", (0, 15)),
+                y=Axis("Variance", (0, 15.5)),
                 title="What is left after averaging",
                 aspect=2,
                 gestures=[viz.Drag({"formula_B": "px"})],
@@ -286,7 +282,7 @@ def formula_figure(page):
             Panel(
                 viz.image("matrix", viz.Key("Covariance, from 0 to 15", viz.BLUE, "ramp")),
                 x=Axis("Tree", (0.5, 10.5), format="d", name="columns"),
-                y=Axis("Tree", (10.5, 0.5), format="d", name="rows"),
+                y=Axis("Tree", (0.5, 10.5), format="d", name="rows"),
                 title="The B² covariances",
                 aspect=1,
                 exact=True,
@@ -324,9 +320,9 @@ def formula_draw(formula, formula_B, rho, sigma2):
             ),
             floor={"y": r * s2},
             now={"x": B, "y": now},
-            matrix=viz.picture(viz.signed_pixels(-covariances[::-1], 15, 1), [ends, ends[::-1]]),
+            matrix=viz.picture(viz.signed_pixels(-covariances, 15, 1), [ends, ends]),
             columns=Axis("Tree", ends),
-            rows=Axis("Tree", ends[::-1]),
+            rows=Axis("Tree", ends),
         )
 
     return
@@ -347,7 +343,7 @@ def measured_text():
     \end{aligned}
     $$
 
-    Draw 20 training sets of 200 rows, and grow 30 full trees on each. The error against the true
+    Draw 20 training sets of 200 rows, and grow 30 full trees on each. The mean squared error (MSE) against the true
     function has two parts: **variance**, how much the 20 forests differ, and **bias²**, how far their
     mean is from the truth. We estimate $\rho$ and $\sigma^2$ from all 30 trees, so the formula meets
     the measurement at $B = 30$ by construction. The test is every smaller $B$.
@@ -506,6 +502,16 @@ def sweep_figure(page):
     return sweep, sweep_B, sweep_luck, sweep_problem, sweep_seed
 
 
+@app.function
+def judge_bagging(study, d):
+    """The sentence for a finished sweep: bagging against the usual m = d/3, and the best m."""
+    bagging, usual = study.by_m[d], round(d / 3)
+    forest, wins = study.by_m[usual], study.wins(usual, d)
+    verdict = "The forest wins" if wins >= 8 else "Bagging wins" if wins <= 2 else "They are level"
+    best = min(study.by_m, key=lambda m: study.by_m[m].mse)
+    return f"From bagging to the usual m = {usual}, ρ goes from {bagging.rho:.2f} to {forest.rho:.2f}, and bias² from {bagging.bias2[-1]:.2f} to {forest.bias2[-1]:.2f}. The MSE goes from **{bagging.mse:.3g} to {forest.mse:.3g}**, and falls on {wins} of the 10 training sets of 200 rows. **{verdict}.** The least MSE is at m = {best}."
+
+
 @app.cell
 def sweep_draw(sweep, sweep_B, sweep_luck, sweep_problem, sweep_seed):
     @sweep.live
@@ -520,26 +526,13 @@ def sweep_draw(sweep, sweep_B, sweep_luck, sweep_problem, sweep_seed):
             sweep_problem.value, ms, B=sweep_B.value, R=10, seed=sweep_seed.value
         ):
             done, found = list(study.by_m), list(study.by_m.values())
-            last = done[-1]
-            says = f"From m = {last} to m = 1, ρ goes from {found[-1].rho:.2f} to {found[0].rho:.2f} and bias² from {found[-1].bias2[-1]:.2f} to {found[0].bias2[-1]:.2f}. "
-            if study.progress == 1:
-                rival = min(ms[:-1], key=lambda m: study.by_m[m].mse)
-                wins = study.wins(rival, d)
-                verdict = (
-                    "The forest wins"
-                    if wins >= 8
-                    else "Bagging wins"
-                    if wins <= 2
-                    else "They are level"
-                )
-                says += f"Bagging's MSE against the true function is {found[-1].mse:.3g}. The best smaller m is {rival}, with {study.by_m[rival].mse:.3g}, ahead on {wins} of 10 training sets of 200 rows. **{verdict}.**"
             luck = {
                 "x": done,
                 "y": [f.mse_by_set.min() for f in found],
                 "y2": [f.mse_by_set.max() for f in found],
             }
             yield Frame(
-                says,
+                judge_bagging(study, d) if study.progress == 1 else "",
                 progress=study.progress,
                 rho=viz.curves(done, {"ρ": [f.rho for f in found]}),
                 sigma2=viz.curves(done, {"σ²": [f.sigma2 for f in found]}),
@@ -643,8 +636,11 @@ def oob_draw(oob, oob_B, oob_luck, oob_m, oob_n, oob_seed):
         ):
             runs = {"Training": study.training, "Out of bag": study.oob, "Test": study.test}
             grown = len(study.unscored)
+            later = (
+                f" At B = 200 the first two are {study.oob[0, -1]:.2f} and {study.test[0, -1]:.2f}."
+            )
             yield Frame(
-                f"At B = {B} the OOB error is **{study.oob[0, B - 1]:.2f}** and the test error **{study.test[0, B - 1]:.2f}**; rows with no OOB tree, left out of the score: {study.unscored[min(B, grown) - 1]} of {n}. At B = 200 the two are {study.oob[0, -1]:.2f} and {study.test[0, -1]:.2f}, while the training error claims {study.training[0, -1]:.2f}.",
+                f"At B = {B} the OOB error is **{study.oob[0, B - 1]:.2f}** and the test error **{study.test[0, B - 1]:.2f}**, while the training error claims {study.training[0, B - 1]:.2f}. Of the {n} rows, {counted(study.unscored[min(B, grown) - 1], 'has', 'have')} no OOB tree to score with.{later if B < 200 else ''}",
                 progress=study.progress,
                 errors=viz.curves(every, {name: run[0] for name, run in runs.items()}),
                 **(
@@ -938,7 +934,7 @@ def questions():
             derivation(
                 r"**Derive** the variance of an average of $B$ models, and say why $\rho$ cannot be very negative.",
                 r"""
-                Variance is bilinear, so
+                The variance of a sum is the sum of the covariances of every pair of its terms, so
 
                 $$
                 \operatorname{Var}\Big(\frac1B\sum_b f_b\Big) = \frac1{B^2}\sum_{b,c}\operatorname{Cov}(f_b, f_c)

@@ -20,6 +20,7 @@ with app.setup:
     from mllib.linear.inference import standard_errors
     from mllib.linear.newton import damp, newton_step
     from mllib.studies import glm
+    from mllib.viz.magnitudes import counted, vector
     from mllib.viz import Axis, Frame, Panel
     from mllib.viz import glm as draw
     from mllib.viz.contours import contour_lines
@@ -291,10 +292,8 @@ def gradient_draw(extra_x, extra_y, gradient, intercept, pulled, slope):
         sample = glm.simulate(pulled.value, 40, 0, (extra_x.value, height))
         best = glm.parameters(GLM(family=pulled.value).fit(sample.x[:, None], sample.y))
         theta = np.vstack([[intercept.value, slope.value], best[1:]])
-        formula, nudged = (
-            glm.shared_gradient(sample, theta)[0],
-            glm.nudged_gradient(sample, theta)[0],
-        )
+        formula = glm.shared_gradient(sample, theta)[0]
+        nudged = glm.nudged_gradient(sample, theta)[0]
 
         x, y = sample.x, sample.T[:, 0]
         h, handles = sample.family.mean(glm.scores(theta, x))[:, 0], np.array([0, 1.0])
@@ -306,7 +305,7 @@ def gradient_draw(extra_x, extra_y, gradient, intercept, pulled, slope):
         )
         entries = draw.model_entries(sample, theta)
         return Frame(
-            f"Your line costs J = {J:.3f}. {advice} The mean of (h − y)x is **({formula[0]:z.3f}, {formula[1]:z.3f})**. Nudging θ₀ and θ₁ and watching J, with no calculus, gives **({nudged[0]:z.3f}, {nudged[1]:z.3f})**.",
+            f"Your line costs J = {J:.3f}. {advice} The mean of (h − y)x is **{vector(formula, 3)}**. Nudging θ₀ and θ₁ and watching J, with no calculus, gives **{vector(nudged, 3)}**.",
             handles={"x": handles, "y": glm.scores(theta, handles)[:, 0]},
             misses={
                 "x": x,
@@ -403,7 +402,7 @@ def solver_draw(solved, solver, start_0, start_1, step):
             else:
                 note = "The next line is the weighted least-squares fit to the targets."
         return Frame(
-            f"At step {t} the cost is **{glm.cost(sample, theta):.6f}**. From this start the solver needs **{last} step{'s' * (last != 1)}** to get twelve decimals right. {note}",
+            f"At step {t} the cost is **{glm.cost(sample, theta):.6f}**. From this start the solver needs **{counted(last, 'step')}** to get twelve decimals right. {note}",
             next=draw.score_rows(after),
             gaps=viz.curves(np.arange(last + 1), {"Each step": gaps}),
             now={"x": t, "y": gaps[t]},
@@ -478,7 +477,7 @@ def counts_draw(counts, counts_n, counts_seed, disease):
         means = {name: model.predict(every[:, None]) for name, model in models.items()}
         seen, (bell, poisson) = (study.y == k[:, None]).mean(axis=1), study.expected_shares(k)
         return Frame(
-            f"At score {disease.value}, least squares predicts **{means['Least squares'][disease.value]:.1f}** visits and Poisson **{means['Poisson'][disease.value]:.1f}** (× {np.exp(study.poisson.coef_[0]):.3f} a point). Overall, least squares expects **{study.below_zero:.0%}** of counts to be negative. Poisson expects none, but only {poisson[k == 0][0]:.0%} zeros where there are {seen[k == 0][0]:.0%}.",
+            f"At score {disease.value}, least squares predicts **{means['Least squares'][disease.value]:.1f}** visits and Poisson **{means['Poisson'][disease.value]:.1f}** (× {np.exp(study.poisson.coef_[0]):.3f} a point). Overall, least squares expects **{study.below_zero:.0%}** of counts to be negative. Poisson expects none. But it expects {poisson[k == 0][0]:.0%} to be zero, and {seen[k == 0][0]:.0%} are.",
             groups={
                 "x": centre,
                 "y": mean.clip(max=24.5),
@@ -573,22 +572,10 @@ def doubt_draw(doubt, doubt_n, doubt_seed, simulated):
         reach = {"Rescaled": 2 * widening * error, "As fitted": 2 * error}
         clear = {name: (abs(theta) > r).sum() for name, r in reach.items()}
         return Frame(
-            f"The dispersion is **{study.dispersion:.1f}**, so the standard errors should be multiplied by **{widening:.1f}**. Of the 7 weights, {clear['As fitted']} stand clear of zero before that, and **{clear['Rescaled']}** after. The features explain {1 - model.deviance_ / model.null_deviance_:.0%} of the deviance.",
+            f"The dispersion is **{study.dispersion:.1f}**, so the standard errors should be multiplied by **{widening:.1f}**. Before that, {counted(clear['As fitted'], 'weight stands', 'weights stand')} clear of zero; after it, **{clear['Rescaled']}** of the 7. The features explain {study.deviance_explained:.0%} of the deviance.",
             assumed=viz.curves([1, 10], {"Variance = mean": [1, 10]}),
             groups={"x": mean, "y": variance},
-            intervals=viz.stack(
-                *(
-                    {
-                        "x": theta - r,
-                        "x2": theta + r,
-                        "y": row,
-                        "y2": row,
-                        "series": name,
-                        "size": width,
-                    }
-                    for (name, r), width in zip(reach.items(), (2, 7), strict=True)
-                )
-            ),
+            intervals=draw.interval_rows(theta, reach),
             weights={"x": theta, "y": row},
             zero={"x": 0},
         )

@@ -22,7 +22,7 @@ with app.setup:
     from mllib.studies.initialization import KEPT, LAYERS, predicted_size
     from mllib.studies.recording import together
     from mllib.viz import Axis, Frame, Panel, depth
-    from mllib.viz.magnitudes import scientific
+    from mllib.viz.magnitudes import counted, scientific
 
     ACTIVATIONS = {"tanh": "tanh", "ReLU": "relu", "sigmoid": "sigmoid", "none": "identity"}
     GAINS = sorted([*steps(0.5, 2.5, 0.05), 2**0.5])
@@ -44,11 +44,31 @@ def heading():
     return (page,)
 
 
+@app.function
+def gain_label(g):
+    return "√2" if g == 2**0.5 else f"{g:.2f}"
+
+
+@app.function
+def values_title(activation):
+    return "Activation, if not 0" if activation == "relu" else "Activation"
+
+
+@app.function
+def fate(net, activation):
+    """What became of the signal and the gradient, in words."""
+    up, down = net.growth, net.backward[0]
+    if activation == "tanh" and net.saturated > 0.05:
+        return f"{net.saturated:.0%} of layer 20 is **saturated**, so the formula fails."
+    if min(up, down) < 0.1:
+        return f"The {'signal' if up < 0.1 else 'gradient'} **fades**."
+    if max(up, down) > 10:
+        return f"The {'signal' if up > 10 else 'gradient'} **explodes**."
+    return "Both **get through**."
+
+
 @app.cell
 def opening_figure(page):
-    def gain_label(g):
-        return "√2" if g == 2**0.5 else f"{g:.2f}"
-
     gain = page.slider("gain", "Gain, g", GAINS, 0.7, show=gain_label)
     activation = page.menu("activation", "Activation", ACTIVATIONS, "tanh")
     width = page.slider("width", "Units in a layer", [20, 30, 50, 100, 150], 100)
@@ -69,7 +89,7 @@ def opening_figure(page):
         source=[nn.scaled, predicted_size, study.probe],
     )
     opening
-    return activation, gain, gain_label, luck, opening, seed, width
+    return activation, gain, luck, opening, seed, width
 
 
 @app.cell
@@ -81,15 +101,6 @@ def opening_draw(activation, gain, luck, opening, seed, width):
         for k in range(repeats):
             runs.append(study.probe(f, g, width.value, seed.value + k))
             net = runs[0]
-            up, down = net.forward[-1] / net.forward[0], net.backward[0]
-            if f == "tanh" and net.saturated > 0.05:
-                verdict = f"{net.saturated:.0%} of layer 20 is **saturated**, so the formula fails."
-            elif min(up, down) < 0.1:
-                verdict = "The signal **fades**." if up < 0.1 else "The gradient **fades**."
-            else:
-                verdict = (
-                    "The signal **explodes**." if max(up, down) > 10 else "Both **get through**."
-                )
             # The sigmoid puts out about ½ however small its input, so it has no forward formula.
             formula = {} if f == "sigmoid" else {"Formula": predicted_size(g, KEPT[f], LAYERS)}
             bands = {
@@ -98,7 +109,7 @@ def opening_draw(activation, gain, luck, opening, seed, width):
                 "range_label": "Range",
             }
             yield Frame(
-                f"Layer 20's activations are **{scientific(up)}** times the size of layer 1's. Layer 1's gradient is **{scientific(down)}** times the size of layer 20's. {verdict}",
+                f"Layer 20's activations are **{scientific(net.growth)}** times the size of layer 1's. Layer 1's gradient is **{scientific(net.backward[0])}** times the size of layer 20's. {fate(net, f)}",
                 progress=len(runs) / repeats,
                 forward=viz.curves(LAYERS, {"Activations": net.forward} | formula),
                 backward=viz.curves(
@@ -108,12 +119,7 @@ def opening_draw(activation, gain, luck, opening, seed, width):
                 forward_axis=Axis("Size (the input's is 1)", SIZES[f]),
                 backward_axis=Axis("Size (layer 20's is 1)", SIZES[f]),
                 one={"y": 1},
-                **depth.ridges(
-                    net.histograms,
-                    net.beyond,
-                    net.ends,
-                    "Activation, if not 0" if f == "relu" else "Activation",
-                ),
+                **depth.ridges(net.histograms, net.beyond, net.ends, values_title(f)),
                 **(bands if luck.value else {}),
             )
 
@@ -135,7 +141,7 @@ def idea_text():
       normal, with standard deviation $g/\sqrt{\text{fan\_in}}$. Here fan_in is the number of inputs
       to a unit, and $g$ is the **gain**.
 
-    By **size** we mean the root mean square, and by a layer's gradient we mean $\delta$, the slope of the
+    By **size** we mean the root mean square (square the values, average, and take the root), and by a layer's gradient we mean $\delta$, the slope of the
     loss with respect to its $Z$. The weights multiply the mean square by $g^2$, and $f$ keeps a share
     $c$ of it. So the dashed formula, after $l$ layers in either direction, is
 
@@ -234,7 +240,7 @@ def symmetry_text():
     Zeros are worse still. With tanh, the hidden units put out 0, so the weights above them get no gradient; and
     those weights are 0, so none flows down. Only the output bias can learn.
 
-    Here one hidden layer of tanh units learns a circle with Adam, from three starts. Each unit draws
+    Here one hidden layer of tanh units learns a circle, from three starts. Each unit draws
     one line, where its sum is zero. Press play, and then give the equal units a tiny random nudge.
     """)
 
@@ -316,7 +322,7 @@ def symmetry_draw(
                 }
             equal, random = (study.distinct_units(net, theta) for theta in run.at(t)[1:])
             yield Frame(
-                f"At step {t} the equal start has **{equal} distinct unit{'s' * (equal > 1)}** of {symmetry_width.value}, and gets **{right[1]:.0%}** of 500 new points right. The random start has {random}, and gets **{right[2]:.0%}**. From zeros, the network gives every point the same answer.",
+                f"At step {t} the equal start has **{counted(equal, 'distinct unit')}** of {symmetry_width.value}, and gets **{right[1]:.0%}** of 500 new points right. The random start has {random}, and gets **{right[2]:.0%}**. From zeros, every point gets the same answer: **{right[0]:.0%}**.",
                 progress=progress,
                 now={"x": t},
                 **viz.scatter(sample),
@@ -345,7 +351,7 @@ def cures_text():
 
 
 @app.cell
-def cures_figure(gain_label, page):
+def cures_figure(page):
     cures_gain = page.slider("cures_gain", "Gain, g", GAINS, 0.7, show=gain_label)
     norm = page.menu(
         "norm", "Norm", {"none": None, "BatchNorm": "batch", "LayerNorm": "layer"}, "layer"
@@ -388,7 +394,7 @@ def cures_draw(
         cured = study.probe(f, g, 100, cures_seed.value, norm.value, shortcut.value)
 
         sizes = (1e-10, 1e12) if f == "relu" else (1e-7, 1e3)
-        up, plain_up = (scientific(net.forward[-1] / net.forward[0]) for net in (cured, plain))
+        up, plain_up = (scientific(net.growth) for net in (cured, plain))
         return Frame(
             f"From layer 1 to layer 20 the activations are multiplied by **{up}**, against {plain_up} in plain layers. On the way back the gradient is multiplied by **{scientific(cured.backward[0])}**, against {scientific(plain.backward[0])}.",
             forward=viz.curves(
@@ -400,7 +406,7 @@ def cures_draw(
             forward_axis=Axis("Size (the input's is 1)", sizes),
             backward_axis=Axis("Size (layer 20's is 1)", sizes),
             one={"y": 1},
-            **depth.ridges(cured.histograms, cured.beyond, cured.ends, "Activation, if not 0"),
+            **depth.ridges(cured.histograms, cured.beyond, cured.ends, values_title(f)),
         )
 
     return
@@ -414,13 +420,13 @@ def training_text():
     Four deep ReLU networks, 12 units wide, start from the same weights and take 300 steps of size
     0.003 on the circle. A loss of $\log 2 \approx 0.69$ is what tossing a coin would score.
 
-    Start with the gain of 0.3, then try He's $\sqrt2$, and then too much. Try Adam as well. It divides each
-    gradient by its own size, so it can follow a faint one that momentum cannot. No cure works at every setting.
+    Start with the gain of 0.3, then try He's $\sqrt2$, and then too much. Both optimisers are kinds of gradient descent, and
+    the next lesson explains them. Adam divides each gradient by its own size, so it can follow a faint one that momentum cannot. No cure works at every setting.
     """)
 
 
 @app.cell
-def training_figure(gain_label, page):
+def training_figure(page):
     training_gain = page.slider(
         "training_gain",
         "Gain, g",
@@ -539,7 +545,7 @@ def wide_text():
 
 
 @app.cell
-def wide_figure(gain_label, page):
+def wide_figure(page):
     wide_gain = page.slider("wide_gain", "Gain, g", GAINS, 1.5, show=gain_label)
     wide_activation = page.menu("wide_activation", "Activation", ACTIVATIONS, "tanh")
     wide = page.figure(
@@ -588,18 +594,17 @@ def wide_draw(wide, wide_activation, wide_gain):
         sizes, factor = study.wide_limit(f, g)
         net = study.probe(f, g, 100, 0)
 
-        measured = net.backward[0] ** (1 / 19)
         gains, factors = study.factor_by_gain(f)
         one_layer = {"One layer": study.through_a_layer(f, g, every)[0], "No change": every}
         return Frame(
-            f"The staircase puts layer 20's size at **{scientific(sizes[-1])}**; a real network gives {scientific(net.forward[-1])}. It says that the average layer multiplies the gradient by **{factor:.2f}**, and we measure {measured:.2f}.",
+            f"The staircase puts layer 20's size at **{scientific(sizes[-1])}**; a real network gives {scientific(net.forward[-1])}. It says that the average layer multiplies the gradient by **{factor:.2f}**, and we measure {net.gradient_factor:.2f}.",
             layer_map=viz.stack(
                 viz.curves(every, one_layer),
                 depth.cobweb(sizes.clip(max=10)) | {"series": "Twenty layers"},
             ),
             input={"x": 1, "y": 1},
             factors=viz.curves(gains, {"Formula": factors}),
-            measured={"x": g, "y": measured},
+            measured={"x": g, "y": net.gradient_factor},
             one={"y": 1},
         )
 

@@ -4,8 +4,6 @@ __generated_with = "0.26.1"
 app = marimo.App(width="medium", app_title="k-means")
 
 with app.setup:
-    import warnings
-
     import marimo as mo
     import numpy as np
 
@@ -23,13 +21,12 @@ with app.setup:
     from mllib.studies.sharing import paced
     from mllib.unsupervised.kmeans import assign, kmeans_plus_plus, move
     from mllib.unsupervised.silhouette import silhouette
+    from mllib.viz.magnitudes import counted
+    from mllib.viz.grids import count_grid
     from mllib.viz import Axis, Frame, Panel, clusters
 
     SHAPES = {"Round groups": "blobs", "Two moons": "moons", "No groups at all": "even"}
     RUNS = 40
-
-    # The figures report empty clusters themselves.
-    warnings.filterwarnings("ignore", r"Only \d+ of the \d+ clusters")
 
 
 @app.cell
@@ -86,7 +83,7 @@ def opening_figure(page):
         controls=[step, K, start, start_seed],
         more=[shape, groups, spread, n, seed, dragged],
         description="Points coloured by their nearest centre, the centres' cells and trails, and the SSE after each half-step.",
-        source=[assign, move],
+        source=[assign, move, kmeans.run_from],
         sklearn="""
             from sklearn.cluster import KMeans
 
@@ -117,7 +114,11 @@ def narrate(history, at):
     if at == 0:
         return "**Place.** The centres are put down. No point belongs to one yet, so there is no SSE. Drag a centre, or step forward."
     empty = len(now.centers) - len(np.unique(now.labels))
-    idle = f" Centres with no points, which stay where they are: {empty}." if empty else ""
+    idle = (
+        f" {counted(empty, 'centre has', 'centres have')} no points, and so cannot move."
+        if empty
+        else ""
+    )
     if at == 1:
         return f"**Assign.** Each point joins its nearest centre, and the SSE is **{now.sse:,.1f}**. Drag a centre to lower it yourself, or press play.{idle}"
     if at == last:
@@ -125,7 +126,7 @@ def narrate(history, at):
     change = f"The SSE goes from {before.sse:,.1f} to **{now.sse:,.1f}**.{idle}"
     if now.action == "move":
         return f"**Move.** Each centre goes to the mean of its points, which keep their colours for now. {change}"
-    return f"**Assign.** The cells have shifted, and **{(now.labels != before.labels).sum()} of the {len(now.labels)}** points switch to a nearer centre. {change}"
+    return f"**Assign.** The cells have shifted, which hands **{(now.labels != before.labels).sum()} of the {len(now.labels)}** points to a nearer centre. {change}"
 
 
 @app.cell
@@ -146,7 +147,7 @@ def opening_draw(
     def _():
         X = kmeans.sample(shape.value, groups.value, spread.value, n.value, seed.value)
         [placed] = kmeans.place(X, K.value, start.value, start_seed.value)
-        model = KMeans(K.value, init=dragged.value.move(placed)[: K.value], tol=0).fit(X)
+        model = kmeans.run_from(X, dragged.value.move(placed)[: K.value])
 
         history = model.half_steps(X)
         last = len(history) - 1
@@ -339,7 +340,7 @@ def choose_figure(page):
             clusters.bar_layer("scores"),
             viz.rule("mean", "y", "Their mean", viz.PURPLE),
             x=Axis("Points, sorted within each cluster", (0, 300)),
-            y=Axis("Silhouette, s", (-0.25, 1), ticks=[0, 0.5, 1]),
+            y=Axis("Silhouette, s", (-0.25, 1), format=".1f", ticks=[0, 0.5, 1]),
             title="Each point's silhouette",
             aspect=9,
             heights=(90, 90),
@@ -521,7 +522,7 @@ def units_figure(page):
         ],
         controls=[units_grams, units_scale],
         description="Penguin species beside three clusters, and how well the two agree for each unit of mass.",
-        source=[kmeans.in_units],
+        source=[kmeans.in_units, kmeans.shares_of_distance],
         sklearn="""
             from sklearn.cluster import KMeans
             from sklearn.pipeline import make_pipeline
@@ -540,10 +541,10 @@ def units_draw(units, units_grams, units_scale):
     def _():
         X, species = penguins = kmeans.penguins()
         divisors, found = kmeans.in_units(None if units_scale.value else units_grams.value)
-        variances = (X / divisors).var(axis=0)
+        _, by_mass = kmeans.shares_of_distance(X / divisors)
         shares = [kmeans.in_units(grams)[1].share for grams in kmeans.GRAMS_PER_UNIT]
         return Frame(
-            f"{'Standardised, whatever its unit,' if units_scale.value else 'In this unit,'} mass makes up **{variances[1] / variances.sum():.3%}** of the squared distances between penguins. The clusters place **{found.share:.0%}** of them with their own species.",
+            f"{'Standardised, whatever its unit,' if units_scale.value else 'In this unit,'} mass makes up **{by_mass:.3%}** of the squared distances between penguins. The clusters place **{found.share:.0%}** of them with their own species.",
             **clusters.labelled(X, species, penguins.class_names, "truth"),
             **clusters.clustering(
                 X, found.labels, found.centres, kmeans.PENGUIN_BOUNDS, units=divisors
@@ -612,14 +613,14 @@ def names_draw(names, names_K, names_seed):
         X, K = kmeans.sample("blobs", 4, 0.7, 200), names_K.value
         a, b = (KMeans(K, n_init=10, random_state=seed).fit(X) for seed in (0, names_seed.value))
 
-        table, numbers = kmeans.overlaps(a.labels_, b.labels_), list("123456"[:K])
-        row, column = table.nonzero()
+        table, counts = count_grid(kmeans.overlaps(a.labels_, b.labels_))
+        numbers = list("123456"[:K])
         return Frame(
             f"The two runs give the same number to **{(a.labels_ == b.labels_).mean():.0%}** of the points. With the clusters paired up as well as they can be, they agree on **{kmeans.match(b, a.labels_).share:.0%}**.",
             **clusters.clustering(X, a.labels_, a.cluster_centers_, BOUNDS, "a_"),
             **clusters.clustering(X, b.labels_, b.cluster_centers_, BOUNDS, "b_"),
-            table={"x": column - 0.47, "x2": column + 0.47, "y": row - 0.47, "y2": row + 0.47},
-            counts={"x": column, "y": row, "text": table[row, column]},
+            table=table,
+            counts=counts,
             first=Axis("Cluster in the first run", labels=numbers),
             second=Axis("Cluster in the second run", labels=numbers),
         )

@@ -22,13 +22,14 @@ with app.setup:
     )
     from mllib.nn import optimizers as rules
     from mllib.studies import optimizers as study
-    from mllib.studies import surfaces
+    from mllib.studies import regularizers, surfaces
     from mllib.studies.recording import together
     from mllib.studies.surfaces import ARRIVED, STEEP, Valley, descend
     from mllib.viz import Axis, Frame, Panel, landscape
-    from mllib.viz.magnitudes import scientific
+    from mllib.viz.magnitudes import counted, scientific
 
     NAMES = {"gd": "Gradient descent", "momentum": "Momentum", "adam": "Adam"}
+    SPOKEN = {"gd": "gradient descent", "momentum": "momentum", "adam": "Adam"}
     COLOURS = {"Gradient descent": viz.ORANGE, "Momentum": viz.BLUE, "Adam": viz.GREEN}
     SHAPES = {
         "Winding valley": "winding",
@@ -48,15 +49,18 @@ def heading():
     return (page,)
 
 
+@app.function
+def outcome(path):
+    """How a run ended, in words."""
+    if path.diverged:
+        return "diverges"
+    if path.arrival is None:
+        return f"is still at {scientific(path.loss[-1])}"
+    return f"takes {counted(path.arrival, 'step')}"
+
+
 @app.cell
 def opening_figure(page):
-    def outcome(path):
-        if path.diverged:
-            return "diverges"
-        if path.arrival is None:
-            return f"is still at {scientific(path.loss[-1])}"
-        return f"takes {path.arrival} step{'s' * (path.arrival != 1)}"
-
     shape = page.menu("shape", "Surface", SHAPES, "winding")
     alpha = page.slider("alpha", "Step size, α", steps(0.005, 0.4, 0.005), 0.15)
     beta = page.slider("beta", "Momentum, β", steps(0, 0.99, 0.01), 0.8)
@@ -91,21 +95,11 @@ def opening_figure(page):
         source=[rules.sgd, rules.momentum, rules.adam, Valley],
     )
     opening
-    return alpha, beta, kappa, opening, outcome, shape, start_1, start_2, step
+    return alpha, beta, kappa, opening, shape, start_1, start_2, step
 
 
 @app.cell
-def opening_draw(
-    alpha,
-    beta,
-    kappa,
-    opening,
-    outcome,
-    shape,
-    start_1,
-    start_2,
-    step,
-):
+def opening_draw(alpha, beta, kappa, opening, shape, start_1, start_2, step):
     @opening.live
     def _():
         valley, start = Valley(shape.value, kappa.value), (start_1.value, start_2.value)
@@ -165,7 +159,7 @@ def descent_figure(page):
         "descent",
         [
             landscape.panel(
-                {"Gradient descent": viz.ORANGE}, title="Sixty steps", heights=(200, 270)
+                {"Gradient descent": viz.ORANGE}, title="Sixty steps", heights=(200, 245)
             ),
             Panel(
                 viz.rule("one", "y", "No progress"),
@@ -175,7 +169,7 @@ def descent_figure(page):
                 y=Axis("Error kept, |1 − αh|", (0, 1.3)),
                 title="What one step leaves",
                 aspect=1.2,
-                heights=(200, 270),
+                heights=(200, 245),
                 gestures=[viz.Drag({"descent_alpha": "px"})],
             ),
         ],
@@ -245,7 +239,7 @@ def memory_figure(page):
             y=Axis("Push, −αg", (-most, most)),
             title=title,
             aspect=1.9,
-            heights=(110, 130),
+            heights=(110, 115),
             gestures=_drag,
         )
         for name, title, most in [
@@ -257,16 +251,16 @@ def memory_figure(page):
         "memory",
         [
             landscape.panel(
-                {"Momentum": viz.BLUE}, title="A straight valley, κ = 100", heights=(180, 240)
+                {"Momentum": viz.BLUE}, title="A straight valley, κ = 100", heights=(180, 215)
             ),
             Panel(
-                landscape.arrows("arrows", ARROWS),
+                viz.segments("arrows", ARROWS, strokeWidth=2.6, strokeCap="round"),
                 x=Axis(domain=(-1.3, 1.3), hidden=True),
                 y=Axis(domain=(-1, 1), hidden=True),
                 title="The next step, enlarged",
                 aspect=1.3,
                 exact=True,
-                heights=(180, 260),
+                heights=(180, 235),
             ),
         ],
         [
@@ -278,7 +272,7 @@ def memory_figure(page):
                 y=Axis("In pushes", (0, 21), room=44),
                 title="The step on a steady slope",
                 aspect=1.7,
-                heights=(110, 130),
+                heights=(110, 115),
             ),
         ],
         controls=[memory_step, memory_beta, memory_alpha],
@@ -293,12 +287,8 @@ def memory_figure(page):
 def memory_draw(ARROWS, memory, memory_alpha, memory_beta, memory_step):
     @memory.live
     def _():
-        t, a, b, valley = (
-            memory_step.value,
-            memory_alpha.value,
-            memory_beta.value,
-            Valley("straight", 100),
-        )
+        t, a, b = memory_step.value, memory_alpha.value, memory_beta.value
+        valley = Valley("straight", 100)
         path = descend(valley, "momentum", a, b, steps=30)
 
         given, kept = -a * path.gradient[: t + 1], surfaces.remembered_pushes(path, t, a, b)
@@ -379,10 +369,10 @@ def map_figure(page):
                 y=Axis("Momentum, β", (-0.01, 0.99), room=46),
                 title="Steps to a loss below 0.001: drag the ring",
                 aspect=1.6,
-                heights=(200, 240),
+                heights=(200, 225),
                 gestures=[viz.Drag({"map_alpha": "px", "map_beta": "py"})],
             ),
-            landscape.panel({"Its path": viz.BLUE}, title="This run", heights=(190, 240)),
+            landscape.panel({"Its path": viz.BLUE}, title="This run", heights=(190, 225)),
         ],
         landscape.errors_panel(100, "Its first hundred steps in each direction"),
         controls=[map_alpha, map_beta, map_kappa, Presets("Damping", _damping)],
@@ -400,15 +390,7 @@ def map_figure(page):
 
 
 @app.cell
-def map_draw(
-    map_alpha,
-    map_beta,
-    map_kappa,
-    map_rule,
-    map_shape,
-    outcome,
-    speeds,
-):
+def map_draw(map_alpha, map_beta, map_kappa, map_rule, map_shape, speeds):
     @speeds.live
     def _():
         a, b, valley = map_alpha.value, map_beta.value, Valley(map_shape.value, map_kappa.value)
@@ -578,7 +560,7 @@ def race_text():
     ### A race on a real network
 
     A network with 50 hidden ReLU units learns two spirals from 400 points. Every step uses all of them. The three optimisers start from the same
-    weights, with $\beta = 0.9$, and each has its own range of step sizes. At a large step size the loss can spike, and yet recover. Whether
+    weights, with $\beta = 0.9$, and each has its own range of step sizes. At a large step size the loss can spike, and yet recover. Adam can spike too. Whether
     gradient descent catches up in the end depends on its step size and on the seed.
     """)
 
@@ -599,8 +581,8 @@ def race_figure(page):
             x=Axis("Step", (0, 3000)),
             y=Axis("Training loss", (1e-3, 50), log=True),
             title="Cross-entropy on the spirals",
-            aspect=5,
-            heights=(160, 190),
+            aspect=6,
+            heights=(140, 145),
             gestures=[viz.Drag({"race_step": "px"})],
         ),
         [
@@ -608,7 +590,7 @@ def race_figure(page):
                 viz.image(rule, viz.SHADING, smooth=True),
                 viz.points(size=12),
                 title=f"{{{rule}_title}}",
-                heights=(180, 220),
+                heights=(180, 190),
             )
             for rule in NAMES
         ],
@@ -649,12 +631,12 @@ def race_draw(race, race_adam, race_gd, race_momentum, race_seed, race_step):
                 "over 3,000" if (k := study.first_below(run.loss)) is None else f"{k:,}"
                 for run in runs.values()
             )
-            spike = study.worst_spike(runs["gd"].loss)
-            aside = (
-                f" Gradient descent's worst spike is {scientific(spike)} times its best loss until then."
-                if 2 < spike < np.inf
-                else ""
+            spikes = " and ".join(
+                f"{scientific(spike)} times under {SPOKEN[rule]}"
+                for rule, run in runs.items()
+                if 2 < (spike := study.worst_spike(run.loss)) < np.inf
             )
+            aside = f" The worst spike multiplies the best loss so far {spikes}." if spikes else ""
             yield Frame(
                 f"Steps until the loss first falls below 0.2: gradient descent **{gd}**, momentum **{momentum}**, Adam **{adam}**.{aside}",
                 progress=progress,
@@ -1028,7 +1010,7 @@ def scaling_figure(AROUND, OFFSETS, page):
 
 
 @app.cell
-def scaling_draw(AROUND, feature_mean, feature_sd, outcome, scaling):
+def scaling_draw(AROUND, feature_mean, feature_sd, scaling):
     @scaling.live
     def _():
         bowls = dict(
@@ -1045,7 +1027,7 @@ def scaling_draw(AROUND, feature_mean, feature_sd, outcome, scaling):
             entries |= landscape.ground(bowl, AROUND, steepest / 3, name)
             entries |= landscape.paths({name: runs[name].theta}, name=name)
 
-        raw, standardised = (bowl.curvatures[1] / bowl.curvatures[0] for bowl in bowls.values())
+        raw, standardised = (bowl.condition_number for bowl in bowls.values())
         return Frame(
             f"Standardising takes κ from **{scientific(raw)}** to **{scientific(standardised)}**. Given 100 steps of α = 1/h, for the steepest curvature h, to get within 0.001, the raw fit **{outcome(runs['Raw'])}** and the standardised one **{outcome(runs['Standardised'])}**.",
             losses=landscape.loss_curves({name: run.loss for name, run in runs.items()}, 1e-6),
@@ -1091,7 +1073,7 @@ def decay_figure(page):
         ],
         controls=[strength, ratio],
         description="Under Adam with an L2 penalty, weights shrink at rates that depend on their gradients. Under AdamW they all shrink alike.",
-        source=[study.useless_weights, rules.decay],
+        source=[regularizers.useless_weights, rules.decay],
     )
     decay
     return GROUPS, decay, ratio, strength
@@ -1105,7 +1087,7 @@ def decay_draw(GROUPS, decay, ratio, strength):
         kinds = {"l2": False, "adamw": True}
         for progress, runs in together(
             {
-                name: study.useless_weights(decoupled, strength.value, ratio.value)
+                name: regularizers.useless_weights(decoupled, strength.value, ratio.value)
                 for name, decoupled in kinds.items()
             }
         ):
@@ -1113,7 +1095,9 @@ def decay_draw(GROUPS, decay, ratio, strength):
             yield Frame(
                 f"After 300 steps with the L2 penalty, the weights with small gradients are at **{l2[0]:.2f}** and those with large ones at **{l2[2]:.2f}**. With AdamW they are at **{adamw[0]:.2f}** and **{adamw[2]:.2f}**.",
                 progress=progress,
-                plain=viz.curves(t, {"(1 − αλ)ᵗ": (1 - study.DECAY_ALPHA * strength.value) ** t}),
+                plain=viz.curves(
+                    t, {"(1 − αλ)ᵗ": (1 - regularizers.DECAY_ALPHA * strength.value) ** t}
+                ),
                 **{
                     name: viz.curves(
                         t[: len(run.measured)], dict(zip(GROUPS, run.measured.T, strict=True))
@@ -1192,7 +1176,13 @@ def regularise_figure(page):
         controls=[weight_decay, dropout, input_noise, stop_early],
         more=[Presets("One at a time", _alone), data.controls],
         description="A network's predictions on a small noisy sample without and with regularisers, beside their training and validation losses.",
-        source=[study.regularised, rules.decay, nn.Dropout, nn.Noise, study.early_stop],
+        source=[
+            regularizers.regularised,
+            rules.decay,
+            nn.Dropout,
+            nn.Noise,
+            regularizers.early_stop,
+        ],
         sklearn="""
             from sklearn.neural_network import MLPClassifier
 
@@ -1216,20 +1206,20 @@ def regularise_draw(
     @regularise.live
     def _():
         sample, validation, test = data.dataset, data.held_out(100, 1), data.held_out(1000)
-        model = study.roomy_model(sample)
+        model = regularizers.roomy_model(sample)
         settings = {
             "free": (0, 0, 0),
             "held": (weight_decay.value, dropout.value, input_noise.value),
         }
         for progress, runs in together(
             {
-                name: study.regularised(sample, validation, *chosen)
+                name: regularizers.regularised(sample, validation, *chosen)
                 for name, chosen in settings.items()
             }
         ):
             last = {name: run.every * (len(run.thetas) - 1) for name, run in runs.items()}
             if stop_early.value:
-                last["held"] = study.early_stop(runs["held"])
+                last["held"] = regularizers.early_stop(runs["held"])
             stopped = f" and stopped at step {last['held']}" * stop_early.value
             entries, scores = {}, {}
             for name, run in runs.items():
@@ -1246,11 +1236,13 @@ def regularise_draw(
                     f"{model.accuracy(theta, sample):.0%} of its sample right and **{model.accuracy(theta, test):.1%}** of new points, with a test loss of **{model.loss(theta, test):.2f}**"
                 )
             yield Frame(
-                f"Left alone, it gets {scores['free']}. Regularised{stopped}, it gets {scores['held']}.",
+                f"Left alone, the network gets {scores['free']}. Regularised{stopped}, it gets {scores['held']}.",
                 progress=progress,
                 stop={
                     "x": last["held"],
-                    "y": max(runs["held"].measured[last["held"] // study.FIT_EVERY, 1], 0.01),
+                    "y": max(
+                        runs["held"].measured[last["held"] // regularizers.FIT_EVERY, 1], 0.01
+                    ),
                 },
                 **viz.scatter(sample),
                 **viz.true_boundary(sample),
@@ -1292,7 +1284,7 @@ def thinning_figure(page):
         ],
         controls=[thinning_rate, thinning_B],
         description="The predictions of several thinned copies of one network, their average, and the prediction of the whole network.",
-        source=[study.thinned, study.alone_and_averaged],
+        source=[regularizers.thinned, regularizers.alone_and_averaged],
     )
     thinning
     return thinning, thinning_B, thinning_rate
@@ -1303,13 +1295,17 @@ def thinning_draw(data, thinning, thinning_B, thinning_rate):
     @thinning.live
     def _():
         sample, test, B = data.dataset, data.held_out(500), thinning_B.value
-        model = study.roomy_model(sample)
+        model = regularizers.roomy_model(sample)
         for progress, runs in together(
-            {"net": study.regularised(sample, data.held_out(100, 1), 0, thinning_rate.value, 0)}
+            {
+                "net": regularizers.regularised(
+                    sample, data.held_out(100, 1), 0, thinning_rate.value, 0
+                )
+            }
         ):
             theta = runs["net"].thetas[-1]
-            members = study.thinned(model.net, theta, thinning_rate.value, B)
-            alone, averaged = study.alone_and_averaged(model, members, test)
+            members = regularizers.thinned(model.net, theta, thinning_rate.value, B)
+            alone, averaged = regularizers.alone_and_averaged(model, members, test)
 
             each = np.array(
                 [

@@ -19,20 +19,11 @@ with app.setup:
     )
     from mllib.studies import pca as study
     from mllib.unsupervised.pca import fix_signs, principal_axes
+    from mllib.viz.grids import number_grid
     from mllib.viz import Axis, Frame, Panel
-    from mllib.viz.directions import (
-        arrow,
-        between,
-        line_along,
-        number_grid,
-        pair,
-        reaching,
-        room_for,
-        signed,
-        square,
-        swivel,
-        xy,
-    )
+    from mllib.viz.directions import reaching, room_for, square, swivel
+    from mllib.viz.magnitudes import signed, vector
+    from mllib.viz.strokes import arrow, between, line_along, xy
 
     FEATURES = ["Bill length", "Bill depth", "Flipper length", "Body mass"]
     MEASURED = ["Bill length (mm)", "Bill depth (mm)", "Flipper length (mm)", "Body mass (g)"]
@@ -57,7 +48,7 @@ def angle_name(angle):
 @app.cell
 def opening_figure(page):
     angle = page.slider(
-        "angle", "Direction, θ", [*range(181), *COMPONENTS], 75, show=angle_name, fps=20
+        "angle", "Direction", [*range(181), *COMPONENTS], 75, show=angle_name, fps=20
     )
     tilt = page.slider("tilt", "Tilt of the cloud", range(0, 181, 5), 30, show="{}°")
     width = page.slider("width", "Width of the cloud", steps(0.1, 2, 0.1), 0.7)
@@ -86,7 +77,7 @@ def opening_figure(page):
                 viz.rule("now", "x", "This direction"),
                 viz.dots("kept", {"": viz.BLUE}, size=110, clip=False),
                 viz.dots("lost", {"": viz.ORANGE}, size=110, clip=False),
-                x=Axis("Direction, θ (degrees)", (0, 180), ticks=[0, 45, 90, 135, 180]),
+                x=Axis("Direction (degrees)", (0, 180), format="d", ticks=[0, 45, 90, 135, 180]),
                 y=Axis("Share of the total variance", (0, 1.05), format=".0%"),
                 title="What one gains, the other loses",
                 aspect=1.2,
@@ -97,7 +88,7 @@ def opening_figure(page):
         controls=[angle, _jump, tilt, width],
         more=[n, seed],
         description="A cloud of points projected onto a line that can be turned, beside the variance kept and the error at every angle.",
-        source=[study.project, study.kept_and_lost],
+        source=[study.project, study.kept_and_lost, study.reconstruction_error],
         sklearn="""
             from sklearn.decomposition import PCA
 
@@ -118,8 +109,8 @@ def opening_draw(angle, n, opening, seed, tilt, width):
         pca = PCA().fit(X)
 
         axes = {name: study.angle_of(pca.components_[k]) for name, k in COMPONENTS.items()}
-        theta = axes.get(angle.value, angle.value)
-        v, total = study.direction(theta), pca.explained_variance_.sum()
+        degrees = axes.get(angle.value, angle.value)
+        v, total = study.direction(degrees), pca.explained_variance_.sum()
         (_, shadows), (kept, lost) = study.project(X, v), study.kept_and_lost(X, v)
         angles, shares = study.every_angle(*cloud)
         verdict = {
@@ -127,7 +118,7 @@ def opening_draw(angle, n, opening, seed, tilt, width):
             "second": "This is the second component, at right angles to the first: no direction keeps less.",
         }.get(angle.value, f"The best direction keeps {pca.explained_variance_ratio_[0]:.1%}.")
         return Frame(
-            f"At {round(theta, 1):g}° the projections have variance **{kept:.3f}** ({kept / total:.1%}) and the error is **{lost:.3f}**. Unrounded, they add up to the total, **{total:.3f}**. {verdict}",
+            f"At {round(degrees, 1):g}° the projections have variance **{kept:.3f}** ({kept / total:.1%}) and the error is **{lost:.3f}**. Unrounded, they add up to the total, **{total:.3f}**. {verdict}",
             points=xy(X),
             shadows=xy(shadows),
             drops=between(X, shadows),
@@ -142,9 +133,9 @@ def opening_draw(angle, n, opening, seed, tilt, width):
                     "Variance kept": shares[0] / total,
                 },
             ),
-            now={"x": theta},
-            kept={"x": theta, "y": kept / total},
-            lost={"x": theta, "y": lost / total},
+            now={"x": degrees},
+            kept={"x": degrees, "y": kept / total},
+            lost={"x": degrees, "y": lost / total},
         )
 
     return
@@ -280,7 +271,7 @@ def eigen_draw(
             **reaching(reach, "stretch"),
             numbers={
                 "": ["Σ, first row", "Σ, second row", "λ₁, λ₂", "v₁", "v₂", "v", "Σv"],
-                "Value": [pair(row) for row in (*Sigma, variances, *components, v, Sigma @ v)],
+                "Value": [vector(row) for row in (*Sigma, variances, *components, v, Sigma @ v)],
                 "lit": np.arange(7) >= 5,
             },
         )
@@ -363,10 +354,10 @@ def shapes_draw(shapes, shapes_edits, shapes_flip, shapes_k):
         outcome = (
             "With k = d, PCA only changes the axes, and nothing is lost."
             if k > 1
-            else f"The error is {((X - X_hat) ** 2).sum() / 5:.2f} with either sign."
+            else f"The error is {study.reconstruction_error(X, X_hat):.2f} with either sign."
         )
         return Frame(
-            f"The mean is {pair(pca.mean_)} and v is **{pair(V[:, 0])}**. Point A scores **{signed(T[0, 0])}** along it, and comes back as **{pair(X_hat[0])}**. {outcome}",
+            f"The mean is {vector(pca.mean_)} and v is **{vector(V[:, 0])}**. Point A scores **{signed(T[0, 0])}** along it, and comes back as **{vector(X_hat[0])}**. {outcome}",
             points=xy(X),
             names=xy(X, text=list("ABCDEF")),
             rebuilt=xy(X_hat),
@@ -375,9 +366,9 @@ def shapes_draw(shapes, shapes_edits, shapes_flip, shapes_k):
             v=viz.stack(*(arrow(v, 0.3, pca.mean_, size=3) for v in V.T)),
             rows={
                 "Point": list("ABCDEF"),
-                "X": [pair(x) for x in X],
-                "T": [pair(t) if k > 1 else signed(t[0]) for t in T],
-                "X̂": [pair(x) for x in X_hat],
+                "X": [vector(x) for x in X],
+                "T": [vector(t) if k > 1 else signed(t[0]) for t in T],
+                "X̂": [vector(x) for x in X_hat],
                 "lit": np.arange(6) == 0,
             },
             sizes={
@@ -758,9 +749,9 @@ def leak_figure(page):
             viz.lines(
                 "shares",
                 {
-                    "Fit on all rows: test rows": viz.ORANGE,
-                    "The same fit: 1,000 new rows": viz.GREEN,
-                    "Fit on training rows: test rows": viz.BLUE,
+                    "Fit on all rows: test rows": viz.TEST,
+                    "The same fit: 1,000 new rows": viz.INK,
+                    "Fit on training rows: test rows": viz.PURPLE,
                 },
                 dots=True,
             ),

@@ -22,7 +22,9 @@ with app.setup:
     from mllib.linear.least_squares import normal_equation, pseudo_inverse
     from mllib.linear.local import local_weights, weighted_lines
     from mllib.linear.objective import Objective
-    from mllib.studies import regression
+    from mllib.studies import neighbours, regression
+    from mllib.viz.magnitudes import counted, vector
+    from mllib.viz.strokes import paths
     from mllib.viz import Axis, Frame, Panel
     from mllib.viz import regression as draw
 
@@ -223,9 +225,9 @@ def descent_draw(alpha, descent, edits, noise, seed, start_0, start_1, step):
             points=draw.sample_rows(sample),
             line=draw.line_rows({"Line now": thetas[t]}),
             residuals=draw.residual_rows(thetas[t], sample),
-            path=draw.path_rows({"To come": thetas[t:], "So far": thetas[: t + 1]}),
-            here=draw.path_rows({"Now": thetas[t]}),
-            costs=draw.path_rows({"To come": costs[t:], "So far": costs[: t + 1]}),
+            path=paths({"To come": thetas[t:], "So far": thetas[: t + 1]}),
+            here=paths({"Now": thetas[t]}),
+            costs=paths({"To come": costs[t:], "So far": costs[: t + 1]}),
             least={"y": max(bowl.least, 0.01)},
             **draw.bowl_entries(bowl),
         )
@@ -331,7 +333,7 @@ def curve_text():
     ## Fitting too little, and too much
 
     The same method fits curves. Give it $x, x^2, x^3, \dots$ as separate features, up to some
-    **degree** (we first rescale $x$ to run from $-1$ to 1). More features can only lower the error on the **training** points, the ones that it learns
+    **degree** (we first rescale $x$ to run from $-1$ to 1). On their own, more features can only lower the error on the **training** points, the ones that it learns
     from. But we care about new points, so we keep some aside, called the **validation** set, and measure there too.
 
     A model that is too stiff misses both sets: it **underfits**. One that is too supple chases
@@ -343,7 +345,8 @@ def curve_text():
     \sum_{i=1}^n \big(h(x_i) - y_i\big)^2 + \lambda \sum_{j=1}^d \theta_j^2
     $$
 
-    Errors that are off the scale are drawn at its edge.
+    Even the true function misses the points, by their noise. A fit that misses its training points by less
+    than that has begun to learn the noise. Errors that are off the scale are drawn at its edge.
     """)
 
 
@@ -425,9 +428,8 @@ def curve_draw(curve, curve_luck, curve_n, curve_seed, degree, penalty):
                 ),
                 "range_label": "Range",
             }
-            verdict = "underfits" if seen > 0.12 else "overfits"
             yield Frame(
-                f"The mean squared error is **{seen:.3f}** on the training points and **{unseen:,.3f}** on new ones, where noise alone would cost about 0.09. {f'This curve **{verdict}**.' if unseen > 0.135 else 'That is a good fit.'} At this λ, degree {best + 1} validates best, with {study.by_degree[0, best, 1]:.3f}.",
+                f"The mean squared error is **{seen:.3f}** on the training points and **{unseen:,.3f}** on new ones, where noise alone costs {regression.noise_error(validation):.3f}. This curve **{regression.diagnosis(n, seeds[0], k, lam)}**. At this λ, degree {best + 1} validates best, with {study.by_degree[0, best, 1]:.3f}.",
                 progress=study.progress,
                 truth=viz.curves(x, {"True function": training.truth(x[:, None])}),
                 points=draw.sample_rows(training),
@@ -453,7 +455,7 @@ def batches_text():
     The descent above is **batch** descent: it reads every example before each step. With millions of
     examples that is slow. **Stochastic** descent steps after each single example, in a random order, and
     **mini-batch** descent after each handful. Their steps are noisy, but there are many more of them in one
-    **pass** through the data. Here all three use the same $\alpha$ on 24 points.
+    **pass** through the data. Near the bottom they jitter, unless $\alpha$ is made to shrink. Here all three use the same $\alpha$ on 24 points.
     """)
 
 
@@ -521,9 +523,9 @@ def batches_draw(
             excess[name] = np.column_stack([rows * path.step, (path.cost - bowl.least).clip(1e-4)])
             news.append(f"{name.lower()} descent is at step {t} with J = **{path.cost[t]:.2f}**")
         return Frame(
-            f"With {read.value} read, {', '.join(news[:2])}, and {news[2]}. The least is {bowl.least:.2f}; noisy steps jitter around it unless α shrinks.",
-            paths=draw.path_rows(so_far),
-            excess=draw.path_rows(excess),
+            f"After reading {counted(read.value, 'point')}, {', '.join(news[:2])}, and {news[2]}. The least possible is {bowl.least:.2f}.",
+            paths=paths(so_far),
+            excess=paths(excess),
             now={"x": read.value},
             **draw.bowl_entries(bowl),
         )
@@ -606,9 +608,9 @@ def units_draw(standardise, units, units_mean, units_spread, units_step):
         needed, so_far = len(path) - 1, path[: units_step.value + 1].round(3)
         kappas, (gentle, steep) = np.geomspace(1, 500, 60), bowl.curvatures
         return Frame(
-            f"The curvatures are {steep:.3g} and {gentle:.3g}, so **κ = {bowl.condition_number:.3g}** and α must stay under {bowl.largest_step:.2f}. With the best α, {2 / (steep + gentle):.2f}, descent needs **{needed} step{'s' * (needed > 1)}**. The fitted line makes the same predictions in any units.",
-            path=draw.path_rows({"Descent at the best α": so_far}),
-            here=draw.path_rows({"Now": so_far[-1]}),
+            f"The curvatures are {steep:.3g} and {gentle:.3g}, so **κ = {bowl.condition_number:.3g}** and α must stay under {bowl.largest_step:.2f}. With the best α, {bowl.best_step:.2f}, descent needs **{counted(needed, 'step')}**. The fitted line makes the same predictions in any units.",
+            path=paths({"Descent at the best α": so_far}),
+            here=paths({"Now": so_far[-1]}),
             theory=viz.curves(kappas, {"Theory": regression.steps_in_theory(kappas)}),
             measured={"x": bowl.condition_number, "y": needed},
             **draw.bowl_entries(bowl, centred=True),
@@ -722,15 +724,14 @@ def local_text():
     $$
 
     The **bandwidth** $\tau$ ("tau") says how far is near. Nothing is learned in advance: the model keeps all
-    the data, and fits again for each query. With several features, the library's `covariance` takes a matrix
-    $\Sigma$ that sets the scale of each direction, and the squared distance becomes $(x_i - x)^\top\Sigma^{-1}(x_i - x)$.
+    the data, and fits again for each query.
     """)
 
 
 @app.cell
 def local_figure(page):
     query = page.slider("query", "Query, x", steps(0, 1, 0.01), 0.35, fps=15)
-    tau = page.slider("tau", "Bandwidth, τ", regression.BANDWIDTHS, 0.07)
+    tau = page.slider("tau", "Bandwidth, τ", neighbours.BANDWIDTHS, 0.07)
     local_n = page.slider("local_n", "Training points, n", [20, 30, 60, 100], 60)
     local_seed = page.slider("local_seed", "Sample (seed)", range(20), 0)
     local = page.figure(
@@ -773,18 +774,106 @@ def local_draw(local, local_n, local_seed, query, tau):
         (height,), ((tilt,),) = model.local_lines([[q]])
 
         w, reach = model.weights([[q]])[0], max(2.5 * tau.value, 0.08)
-        errors = regression.local_errors(local_n.value, local_seed.value)
-        now, best = regression.BANDWIDTHS.index(tau.value), errors[:, 1].argmin()
+        errors = neighbours.local_errors(local_n.value, local_seed.value)
+        now, best = neighbours.BANDWIDTHS.index(tau.value), errors[:, 1].argmin()
         return Frame(
-            f"At x = {q:g} the weights of the {len(w)} points add up to {w.sum():.1f}, and their line predicts **{height + tilt * q:z.2f}**; the truth is {sample.truth([[q]])[0]:z.2f}. The validation error is **{errors[now, 1]:.3f}**, and is least ({errors[best, 1]:.3f}) at τ = {regression.BANDWIDTHS[best]:g}.",
+            f"At x = {q:g} the weights of the {len(w)} points add up to {w.sum():.1f}, and their line predicts **{height + tilt * q:z.2f}**; the truth is {sample.truth([[q]])[0]:z.2f}. The validation error is **{errors[now, 1]:.3f}**, and is least ({errors[best, 1]:.3f}) at τ = {neighbours.BANDWIDTHS[best]:g}.",
             truth=viz.curves(x, {"True function": sample.truth(x[:, None])}),
             points=draw.sample_rows(sample, size=14 + 190 * w, tip=[f"Weight {v:.3f}" for v in w]),
             fit=viz.curves(x, {"Every prediction": model.predict(x[:, None])}),
             line=draw.line_rows({"This query's line": (height, tilt)}, (q - reach, q + reach)),
             query={"x": q, "y": height + tilt * q},
-            by_tau=viz.curves(regression.BANDWIDTHS, draw.error_runs(errors)),
+            by_tau=viz.curves(neighbours.BANDWIDTHS, draw.error_runs(errors)),
             by_tau_now={"x": tau.value},
         )
+
+    return
+
+
+@app.cell(hide_code=True)
+def oval_text():
+    mo.md(r"""
+    ### Near in which direction?
+
+    With two features, the points of equal weight lie on a circle around the query. But $y$ may change fast in one
+    direction, and hardly at all in another. A matrix $\Sigma$ ("sigma") stretches the circle into an oval:
+
+    $$
+    w_i = \exp\Big(-\frac{(x_i - x)^\top\Sigma^{-1}(x_i - x)}{2\tau^2}\Big)
+    $$
+
+    Here $y$ rises and falls in diagonal stripes. Stretching keeps the oval's area, so about as many points
+    count as before. Turn it to lie along the stripes, and then across them.
+    """)
+
+
+@app.cell
+def oval_figure(page):
+    turn = page.slider("turn", "Direction of the oval", neighbours.TURNS, 90, show="{}°")
+    stretch = page.slider("stretch", "Its length over its width", [1, 1.5, 2, 3, 4, 6, 9], 4)
+    oval_tau = page.slider("oval_tau", "Bandwidth, τ", steps(0.06, 0.2, 0.02), 0.1)
+    oval_1 = page.slider("oval_1", "Query, x₁", steps(0, 1, 0.02), 0.5)
+    oval_2 = page.slider("oval_2", "Query, x₂", steps(0, 1, 0.02), 0.5)
+    _heights = viz.Key("y, from low to high", viz.BLUE, "ramp", to=viz.ORANGE)
+    oval = page.figure(
+        "oval",
+        [
+            viz.plane(
+                viz.image("truth", _heights, smooth=True),
+                viz.dots("points", {"Data (size: weight)": viz.INK}, opacity=0.7),
+                viz.lines("ring", {"Equal weight": viz.PURPLE}),
+                title="The truth: drag the oval",
+                gestures=[viz.Drag({"oval_1": "px", "oval_2": "py"})],
+                heights=(200, 270),
+            ),
+            viz.plane(
+                viz.image("fit", _heights, smooth=True),
+                title="Every prediction",
+                heights=(200, 270),
+            ),
+            Panel(
+                viz.rule("round", "y", "With a circle"),
+                viz.lines("by_turn", {"Validation": viz.VALIDATION}, dots=True, pin=True),
+                viz.dots("now", {"This oval": viz.INK}, shape="ring", size=200, clip=False),
+                x=Axis("Direction (degrees)", (0, 180), format="d", ticks=[0, 45, 90, 135, 180]),
+                y=Axis("Mean squared error", (0, 0.45)),
+                title="Every direction",
+                aspect=1,
+                heights=(190, 270),
+                gestures=[viz.Drag({"turn": "px"})],
+            ),
+        ],
+        controls=[turn, stretch, oval_tau],
+        more=[oval_1, oval_2],
+        description="An oval of nearby points over a striped function, the predictions that it gives, and their error at every direction.",
+        source=[neighbours.oval, local_weights],
+    )
+    oval
+    return oval, oval_1, oval_2, oval_tau, stretch, turn
+
+
+@app.cell
+def oval_draw(oval, oval_1, oval_2, oval_tau, stretch, turn):
+    @oval.live
+    def _():
+        sample, tau = neighbours.stripes(neighbours.ROWS), oval_tau.value
+        Sigma, query = neighbours.oval(stretch.value, turn.value), (oval_1.value, oval_2.value)
+        model = LocallyWeightedRegression(tau=tau, covariance=Sigma).fit(*sample)
+
+        error, circle = (
+            neighbours.error(tau, stretch.value, turn.value),
+            neighbours.error(tau, 1, 0),
+        )
+        entries = draw.oval_entries(model, sample, query)
+        for progress, errors in neighbours.errors_by_turn(tau, stretch.value):
+            yield Frame(
+                f"Σ has the rows {vector(Sigma[0])} and {vector(Sigma[1])}. With this oval the validation error is **{error:.3f}**; with a circle of the same area it is **{circle:.3f}**.",
+                progress=progress,
+                by_turn=viz.curves(neighbours.TURNS[: len(errors)], {"Validation": errors}),
+                now={"x": turn.value, "y": error},
+                round={"y": circle},
+                **entries,
+            )
 
     return
 

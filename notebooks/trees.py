@@ -30,10 +30,14 @@ with app.setup:
     from mllib.trees import gain_curve, impurity, paint
     from mllib.trees.pruning import collapse_alphas, node_risks
     from mllib.trees.splits import Search
+    from mllib.viz.magnitudes import counted
+    from mllib.studies.regression import noise_error
     from mllib.viz import Axis, Frame, Panel
 
     CRITERIA = {"Gini": "gini", "Entropy": "entropy", "Error": "misclassification"}
     BENDS = {"none": "x₁", "cube": "x₁³", "root": "√x₁"}
+    DEPTHS, LEAVES = (*range(1, 15), None), (1, 2, 3, 5, 10, 20, 40, 80)
+    SIZES = (20, 50, 100, 200, 500, 1000)
 
 
 @app.cell
@@ -41,6 +45,11 @@ def heading():
     page = Page("trees", "How far can you get by asking one yes-or-no question at a time?")
     page
     return (page,)
+
+
+@app.function
+def leaves(count):
+    return counted(count, "leaf", "leaves")
 
 
 @app.cell
@@ -116,7 +125,7 @@ def idea_text():
     mo.md(r"""
     A **decision tree** compares one feature with a threshold, goes left or right, and asks again.
     Each question cuts a box in two, so the regions, the diagram and the rules are three views of one
-    thing. Two questions sort these points perfectly. Now mislabel one, and raise the depth: the tree
+    thing. The ring is a **query**, a new point to classify, and each box that it passes through is a **node**. Two questions sort these points perfectly. Now mislabel one, and raise the depth: the tree
     spends two more levels fencing in a single mistake.
 
     - **Hypothesis.** One constant in each box, or **leaf**: the class shares of the training points
@@ -254,7 +263,7 @@ def concavity_text():
 
     With two classes, impurity is a curve over $p$, the share of class 0. The parent's $p$ is a weighted
     mean of its children's, so their weighted impurity lies on the **chord** between them, and the gain
-    is the gap from chord to curve. Gini and entropy, $-\sum_k p_k \log_2 p_k$, bend everywhere, so any
+    is the gap from chord to curve. Gini and **entropy**, $-\sum_k p_k \log_2 p_k$, bend downwards everywhere (they are **strictly concave**), so any
     split that changes the mix gains something. The error, $1 - \max_k p_k$, is two straight lines.
     """)
 
@@ -325,7 +334,7 @@ def concavity_draw(concavity, left0, left1, right0, right1):
             }
         blind = (
             " Neither child has a new majority, so the error sees no progress."
-            if gains[0] > 0 == gains[2]
+            if gains[0] > 0 and gains[2] == 0
             else ""
         )
         return Frame(
@@ -340,8 +349,9 @@ def concavity_draw(concavity, left0, left1, right0, right1):
 def pocket_text():
     mo.md(r"""
     That blindness has a cost. Below, a rare class hides in a pocket, and no first cut gives it a
-    majority on either side. These trees split only where the gain is positive. (The library's default
-    also accepts a gain of zero, which is how it can learn XOR.)
+    majority on either side. Until you flip the switch, these trees split only where the gain is positive. (The library's default
+    also accepts a gain of zero, which is how it can learn XOR: four
+    points in a chequerboard, where no first cut gains anything.)
     """)
 
 
@@ -381,7 +391,7 @@ def pocket_draw(pocket, pocket_leaf, pocket_n, pocket_seed, pocket_zero):
     @pocket.live
     def _():
         X, y = sample = datasets.pocket(pocket_n.value, seed=pocket_seed.value)
-        test, entries, scores = datasets.pocket(1000, seed=trees.TEST_SEED), {}, []
+        test, entries, scores = trees.pocket_test(), {}, []
         for key in CRITERIA.values():
             tree = DecisionTreeClassifier(
                 criterion=key,
@@ -392,9 +402,7 @@ def pocket_draw(pocket, pocket_leaf, pocket_n, pocket_seed, pocket_zero):
             entries |= {
                 key: viz.shading(paint(tree, *viz.grid(sample.bounds)), sample),
                 f"{key}_leaves": viz.leaf_boxes(tree.tree_, sample),
-                f"{key}_title": "no split"
-                if tree.get_depth() == 0
-                else f"{tree.get_n_leaves()} leaves",
+                f"{key}_title": leaves(tree.get_n_leaves()),
             }
         return Frame(
             f"On new points, Gini's tree is **{scores[0]:.1%}** right, entropy's **{scores[1]:.1%}** and error's **{scores[2]:.1%}**. Always answering class 0 scores {np.mean(test.y == 0):.1%}.",
@@ -421,7 +429,6 @@ def overfit_text():
 
 @app.cell
 def overfit_figure(page):
-    DEPTHS, LEAVES = [*range(1, 15), None], [1, 2, 3, 5, 10, 20, 40, 80]
     overfit_depth = page.slider("overfit_depth", "Depth", DEPTHS, 4)
     overfit_leaf = page.slider("overfit_leaf", "Smallest leaf", LEAVES, 1)
     overfit_luck = page.switch("overfit_luck", "Is it luck? Repeat on 8 samples")
@@ -466,27 +473,11 @@ def overfit_figure(page):
         """,
     )
     overfit
-    return (
-        DEPTHS,
-        LEAVES,
-        data,
-        overfit,
-        overfit_depth,
-        overfit_leaf,
-        overfit_luck,
-    )
+    return data, overfit, overfit_depth, overfit_leaf, overfit_luck
 
 
 @app.cell
-def overfit_draw(
-    DEPTHS,
-    LEAVES,
-    data,
-    overfit,
-    overfit_depth,
-    overfit_leaf,
-    overfit_luck,
-):
+def overfit_draw(data, overfit, overfit_depth, overfit_leaf, overfit_luck):
     @overfit.live
     def _():
         X, y = sample = data.dataset
@@ -502,31 +493,26 @@ def overfit_draw(
             "surface": viz.shading(
                 viz.by_class(paint(tree, *viz.grid(sample.bounds)), tree, sample), sample
             ),
-            "title": f"Leaves: {tree.get_n_leaves()}",
+            "title": leaves(tree.get_n_leaves()),
             "bayes": {"y": trees.best_possible(test)},
             "by_depth_now": {"x": k, "y": now},
             "by_leaf_now": {"x": size, "y": now},
         }
-        for study in trees.overfitting(
-            data.repeats(8 if overfit_luck.value else 1), test, tuple(LEAVES), 14
-        ):
-            entries = {}
+        samples = data.repeats(8 if overfit_luck.value else 1)
+        for study in trees.overfitting(samples, test, LEAVES, 14):
+            by_depth, entries = study.by_depth(LEAVES.index(size)), {}
             for name, x, runs in [
-                ("by_depth", range(15), study.scores[:, LEAVES.index(size)]),
-                ("by_leaf", LEAVES, study.scores[..., k]),
+                ("by_depth", range(15), by_depth),
+                ("by_leaf", LEAVES, study.by_leaf(k)),
             ]:
-                train, tested = (
-                    (runs[:, 0], runs[:, 1]) if name == "by_depth" else (runs[..., 0], runs[..., 1])
-                )
-                entries[name] = viz.curves(x, {"Training": train[0], "Test": tested[0]})
+                entries[name] = viz.curves(x, {role: run[0] for role, run in runs.items()})
                 if overfit_luck.value:
-                    entries |= {
-                        f"{name}_range": viz.spread(x, {"Training": train, "Test": tested}),
-                        "range_label": "Range",
-                    }
-            by_depth = study.scores[0, LEAVES.index(size), 1]
+                    entries |= {f"{name}_range": viz.spread(x, runs), "range_label": "Range"}
+            tested = by_depth["Test"][0]
+            best = DEPTHS[tested.argmax()]
+            peak = f"Depth {best} tests best" if best else "The deepest tree tests best"
             yield Frame(
-                f"This tree is right on **{now[0]:.1%}** of its training points and **{now[1]:.1%}** of 1,000 new ones. At this leaf size the test accuracy first peaks at depth {DEPTHS[by_depth.argmax()] or 'unlimited'}, with {by_depth.max():.1%}; with no limit it is {by_depth[-1]:.1%}.",
+                f"This tree is right on **{now[0]:.1%}** of its training points and **{now[1]:.1%}** of 1,000 new ones. {peak} at this leaf size, with {tested.max():.1%}; a tree with no limit gets {tested[-1]:.1%}.",
                 progress=study.progress,
                 **fixed,
                 **entries,
@@ -616,8 +602,8 @@ def pruning_draw(alpha, pruning, pruning_noise, pruning_seed):
         training, validation, test = path.errors
         prices = [*np.maximum(path.alphas, 1e-4), 1]
         return Frame(
-            f"At this price the tree keeps **{tree.get_n_leaves()} of {path.full.get_n_leaves()}** leaves, and errs on {validation[path.step(alpha.value)]:.1%} of the validation points. Validation prefers **{path.leaves[path.chosen]}** leaves, from α = {path.alphas[path.chosen]:.2g}. That tree's test error is **{test[path.chosen]:.1%}**, against {path.unpruned_test_error:.1%} unpruned.",
-            title=f"Leaves: {tree.get_n_leaves()}",
+            f"At this price the tree keeps **{tree.get_n_leaves()} of its {path.full.get_n_leaves()}** leaves, and errs on {validation[path.step(alpha.value)]:.1%} of the validation points. Validation prefers **{leaves(path.leaves[path.chosen])}**, from α = {path.alphas[path.chosen]:.2g}. That tree's test error is **{test[path.chosen]:.1%}**, against {path.unpruned_test_error:.1%} unpruned.",
+            title=leaves(tree.get_n_leaves()),
             surface=viz.shading(paint(tree, *viz.grid(sample.bounds)), sample),
             errors=viz.curves(
                 prices,
@@ -717,7 +703,6 @@ def stairs_text():
 
 @app.cell
 def stairs_figure(page):
-    SIZES = [20, 50, 100, 200, 500, 1000]
     angle = page.slider("angle", "Rotation", range(0, 91, 3), 0, show="{}°")
     stairs_n = page.slider("stairs_n", "Points, n", SIZES, 200)
     transform = page.menu(
@@ -758,11 +743,11 @@ def stairs_figure(page):
         """,
     )
     stairs
-    return SIZES, angle, stairs, stairs_n, stairs_seed, transform
+    return angle, stairs, stairs_n, stairs_seed, transform
 
 
 @app.cell
-def stairs_draw(SIZES, angle, stairs, stairs_n, stairs_seed, transform):
+def stairs_draw(angle, stairs, stairs_n, stairs_seed, transform):
     @stairs.live
     def _():
         sample, tree = trees.staircase(
@@ -770,19 +755,17 @@ def stairs_draw(SIZES, angle, stairs, stairs_n, stairs_seed, transform):
         )
         line = LogisticRegression(C=1000).fit(*sample)
 
-        test = trees.stretched(
-            datasets.diagonal(1000, seed=trees.TEST_SEED).rotated(angle.value), transform.value
-        )
+        test = trees.staircase_test(angle.value, transform.value)
         plain = {n: trees.staircase(n, angle.value, stairs_seed.value, "none") for n in SIZES}
         before, same_tree = plain[stairs_n.value]
         moved = (tree.apply(sample.X) != same_tree.apply(before.X)).sum()
         bent = (
             ""
             if transform.value == "none"
-            else f" Bending x₁ moved **{moved}** training points to another leaf."
+            else f" Bending x₁ moved **{counted(moved, 'training point')}** to another leaf."
         )
         return Frame(
-            f"The tree needs **{tree.get_n_leaves()} leaves** and is right on **{tree.score(*test):.1%}** of new points. Logistic regression, with three numbers, gets **{line.score(*test):.1%}**.{bent}",
+            f"The tree needs **{leaves(tree.get_n_leaves())}** and is right on **{tree.score(*test):.1%}** of new points. Logistic regression, with three numbers, gets **{line.score(*test):.1%}**.{bent}",
             tree=viz.shading(paint(tree, *viz.grid(sample.bounds)), sample),
             leaves=viz.leaf_boxes(tree.tree_, sample),
             line=viz.shading(viz.on_grid(line.predict_proba, sample.bounds), sample),
@@ -874,7 +857,7 @@ def regression_draw(
         training, test = trees.step_errors(n, seed, 8)
         smooth = trees.local_error(n, seed, tau.value)
         return Frame(
-            f"With {tree.get_n_leaves()} steps the tree's test MSE is **{test[k - 1]:.3f}**; its best is {test.min():.3f}, at depth {test.argmin() + 1}. Local regression gets **{smooth:.3f}**. The noise alone accounts for about 0.09.",
+            f"With {tree.get_n_leaves()} steps the tree's test MSE is **{test[k - 1]:.3f}**; its best is {test.min():.3f}, at depth {test.argmin() + 1}. Local regression gets **{smooth:.3f}**. The noise alone costs {noise_error(trees.sine_test()):.3f}.",
             points={"x": X[:, 0], "y": y},
             steps=viz.curves(fine[:, 0], {"Tree": tree.predict(fine)}),
             smooth=viz.curves(
@@ -961,7 +944,7 @@ def misconceptions(overfit, pocket):
             ),
             misconception(
                 "100% on the training set means a good tree.",
-                "Any tree gets there if no two points coincide, even on random labels. With noisy labels it does worse on new points than a small tree.",
+                "A tree with no limit gets there if no two points coincide, even on random labels. With noisy labels it does worse on new points than a small tree.",
                 overfit,
                 overfit_depth=None,
                 overfit_luck=True,

@@ -132,6 +132,11 @@ class Race:
     offsets: Floats
     surface: Floats  # J − least, as θ₁ (columns) and θ₂ (rows) leave their best values
 
+    @property
+    def price(self) -> float:
+        """The arithmetic of one Newton step, in steps of descent."""
+        return self.newton.work / self.descent.work
+
 
 @cached()
 def race(d: int, correlation: float, seed: int) -> Race:

@@ -11,10 +11,10 @@ from mllib.datasets import Dataset
 from mllib.ensembles import RandomForestClassifier, RandomForestRegressor
 from mllib.inspection import permutation_importance
 from mllib.metrics import mean_squared_error
+from mllib.studies import HELD_OUT_SEED
 from mllib.studies.sharing import resumable
 from mllib.studies.variance import PROBLEMS
 
-TEST_SEED = 1000
 PREVIEW = 10  # the first trees of a forest are the same whatever B, so they can be shown early
 
 
@@ -51,7 +51,7 @@ class OutOfBag:
 @resumable()
 def out_of_bag(n: int, m: int, B: int, seed: int = 0, repeats: int = 1) -> Iterator[OutOfBag]:
     """Friedman's function, with the three errors after each further tree."""
-    test = datasets.friedman(1000, seed=TEST_SEED)
+    test = datasets.friedman(1000, seed=HELD_OUT_SEED)
     errors = np.full((3, repeats, B), np.nan)
     rounds = [(0, min(PREVIEW, B)), *((repeat, B) for repeat in range(repeats))]
     for step, (repeat, size) in enumerate(rounds):
@@ -82,7 +82,7 @@ class Tuning:
 @resumable()
 def tune_m(problem: str, n: int, B: int, seed: int = 0) -> Iterator[Tuning]:
     """One training set, and a forest for every m."""
-    (X, y), test = PROBLEMS[problem](n, seed), PROBLEMS[problem](1000, TEST_SEED)
+    (X, y), test = PROBLEMS[problem](n, seed), PROBLEMS[problem](1000, HELD_OUT_SEED)
     d, oob, tested = X.shape[1], [], []
     for m in range(1, d + 1):
         forest = RandomForestRegressor(B, max_features=m, oob_score=True, random_state=seed).fit(
@@ -110,7 +110,7 @@ class Importance:
 @resumable()
 def importances(n: int, m: int, noise: float, B: int, seed: int = 0) -> Iterator[Importance]:
     train = datasets.friedman(n, noise, seed)
-    test = datasets.friedman(300, noise, TEST_SEED)
+    test = datasets.friedman(300, noise, HELD_OUT_SEED)
     for size, shuffles in ((min(PREVIEW, B - 1), 1), (B, 3)):
         forest = RandomForestRegressor(size, max_features=m, random_state=seed).fit(
             train.X, train.y

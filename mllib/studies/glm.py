@@ -207,6 +207,11 @@ class Visits:
         h = self.poisson.predict(self.X)
         return float(((self.y - h) ** 2 / h).sum() / (len(h) - self.X.shape[1] - 1))
 
+    @property
+    def deviance_explained(self) -> float:
+        """The share of the deviance that the features remove, as R² is of the squared error."""
+        return float(1 - self.poisson.deviance_ / self.poisson.null_deviance_)
+
     def expected_shares(self, counts: Floats) -> tuple[Floats, Floats]:
         """How often least squares, and then Poisson regression, expects each count."""
         standard = (counts[:, None] - self.line.predict(self.X)) / self.sigma

@@ -9,6 +9,7 @@ import numpy as np
 from mllib import datasets, nn
 from mllib.arrays import Data, Floats
 from mllib.datasets import Dataset
+from mllib.studies import HELD_OUT_SEED
 from mllib.studies.recording import Recording, record
 from mllib.studies.sharing import cached, resumable
 
@@ -47,6 +48,16 @@ class Profile:
     ends: tuple[float, float]  # of each histogram's range
     beyond: Floats  # the share that lies outside each histogram's range
     saturated: float  # the share of the last layer that sits where f is nearly flat
+
+    @property
+    def growth(self) -> float:
+        """The size of the last layer's activations, over the first's."""
+        return float(self.forward[-1] / self.forward[0])
+
+    @property
+    def gradient_factor(self) -> float:
+        """What the average layer multiplies δ by."""
+        return float(self.backward[0] ** (1 / (DEPTH - 1)))
 
 
 @cached(1024)
@@ -155,7 +166,7 @@ def factor_by_gain(activation: str) -> tuple[Floats, Floats]:
 @cached(16)
 def circle(seed: int) -> tuple[Dataset, Dataset]:
     """Points to train on, and new ones to test on."""
-    return datasets.circle(150, seed=seed), datasets.circle(500, seed=1000 + seed)
+    return datasets.circle(150, seed=seed), datasets.circle(500, seed=HELD_OUT_SEED + seed)
 
 
 def accuracy(net: nn.Network, theta: Floats, data: Dataset) -> Floats:

@@ -1,5 +1,6 @@
 """What k-means finds: from different starts, with different K, and on data that defeats it."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, permutations
@@ -7,7 +8,8 @@ from itertools import combinations, permutations
 import numpy as np
 
 from mllib import datasets
-from mllib.arrays import Bools, Floats, Ints
+from mllib.arrays import Bools, Data, Floats, Ints
+from mllib.errors import ConvergenceWarning
 from mllib.preprocessing import StandardScaler
 from mllib.studies.sharing import cached, resumable
 from mllib.unsupervised import KMeans, silhouette_samples
@@ -24,6 +26,9 @@ STARTS = {
 }
 GRAMS_PER_UNIT = (1, 3, 10, 30, 50, 100, 150, 200, 300, 500, 1000, 10_000)
 TRANSPORT = ("bike", "bus", "car")
+
+# A start may leave a centre with no points. The figures that this module serves say so themselves.
+warnings.filterwarnings("ignore", "Only", ConvergenceWarning, module=f"{__name__}$")
 
 
 @cached(64)
@@ -45,6 +50,11 @@ def place(X: Floats, K: int, start: str, seed: int = 0, runs: int = 1) -> Floats
         return kmeans_plus_plus(Points(X, np.zeros(2)), np.ones(len(X)), K, runs, rng)
     drawn = X[rng.random((runs, len(X))).argsort(axis=1)[:, :K]]
     return farthest_first(X, drawn[:, 0], K) if start == "spread" else drawn
+
+
+def run_from(X: Floats, centres: Data) -> KMeans:
+    """One run of Lloyd's algorithm from these centres, until no point changes cluster."""
+    return KMeans(len(centres), init=centres, tol=0).fit(X)
 
 
 def farthest_first(X: Floats, first: Floats, K: int) -> Floats:
@@ -182,6 +192,12 @@ def in_units(grams: float | None) -> tuple[Floats, Match]:
     X, species = penguins()
     units = StandardScaler().fit(X).scale_ if grams is None else np.array([1.0, grams])
     return units, match(KMeans(3, n_init=10, random_state=0).fit(X / units), species)
+
+
+def shares_of_distance(X: Floats) -> Floats:
+    """Each feature's share of the squared distances between rows: its share of the variance."""
+    shares: Floats = X.var(axis=0) / X.var(axis=0).sum()
+    return shares
 
 
 def commuters(seed: int = 0) -> tuple[Floats, Ints]:

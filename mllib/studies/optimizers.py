@@ -1,4 +1,4 @@
-"""Optimisers on real models: a race, noisy gradients, schedules and regularisers."""
+"""Optimisers on real models: a race, noisy gradients and schedules."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from mllib import datasets, nn
-from mllib.arrays import Data, Floats
+from mllib.arrays import Floats
 from mllib.datasets import Dataset
 from mllib.nn.schedules import Schedule
 from mllib.preprocessing import StandardScaler
+from mllib.studies import HELD_OUT_SEED
 from mllib.studies.recording import Recording, record
 from mllib.studies.sharing import cached, resumable
 from mllib.studies.surfaces import OPTIMISERS, Bowl, line_bowl
@@ -32,7 +33,7 @@ class Model:
         return self.net.loss(theta, self.inputs(data.X), data.y)
 
     def accuracy(self, theta: Floats, data: Dataset) -> Floats:
-        return _share_right(self.predict(theta, data.X), data)
+        return share_right(self.predict(theta, data.X), data)
 
 
 @cached()
@@ -40,7 +41,8 @@ def _scaler(sample: Dataset) -> StandardScaler:
     return StandardScaler().fit(sample.X)
 
 
-def _share_right(P: Floats, data: Dataset) -> Floats:
+def share_right(P: Floats, data: Dataset) -> Floats:
+    """The accuracy of class probabilities P, whose leading axes may run over networks."""
     share: Floats = (P.argmax(axis=-1) == data.y).mean(axis=-1)
     return share
 
@@ -57,7 +59,9 @@ RATES = {
 def spirals(seed: int) -> tuple[Model, Dataset]:
     """A network with its 400 training points, and 1000 new points to test it on."""
     net = nn.mlp([2, 50, 2], "relu", "softmax")
-    return Model(net, datasets.spirals(400, seed=seed)), datasets.spirals(1000, seed=1000 + seed)
+    return Model(net, datasets.spirals(400, seed=seed)), datasets.spirals(
+        1000, seed=HELD_OUT_SEED + seed
+    )
 
 
 @resumable(64)
@@ -151,68 +155,3 @@ def scheduled(warm_up: int, decay: bool, batch_size: int) -> Iterator[Recording]
             return np.where(step.diverged, np.inf, net.loss(theta, X, y))
 
     return record(steps, SCHEDULE_STEPS, SCHEDULE_EVERY, whole_loss, keep_theta=False)
-
-
-DECAY_STEPS, DECAY_ALPHA = 300, 0.01
-
-
-@resumable()
-def useless_weights(decoupled: bool, strength: float, ratio: float) -> Iterator[Recording]:
-    """Three groups of 100 weights start at 1. Their gradients are noise of size 1/ratio, 1, ratio.
-
-    L2 adds λθ to that gradient. AdamW leaves the gradient alone, and shrinks θ by itself.
-    """
-    rng, sizes = np.random.default_rng(0), np.array([[1 / ratio], [1], [ratio]])
-    l2, weight_decay = (0, strength) if decoupled else (strength, 0)
-
-    def gradient(theta: Floats) -> Data:
-        return sizes * rng.normal(size=theta.shape) + l2 * theta
-
-    rule = nn.AdamW(DECAY_ALPHA, weight_decay=weight_decay)
-    steps = nn.descend(lambda theta: np.zeros(3), gradient, np.ones((3, 100)), rule, DECAY_STEPS)
-    return record(steps, DECAY_STEPS, 5, lambda step: step.theta.mean(axis=1), keep_theta=False)
-
-
-FIT_STEPS, FIT_EVERY = 600, 10
-
-
-def roomy_model(sample: Dataset, dropout: float = 0, noise: float = 0) -> Model:
-    """A network with far more weights than a small sample has points."""
-    sizes = [2, 32, 32, len(sample.class_names)]
-    return Model(nn.mlp(sizes, "relu", "softmax", dropout=dropout, input_noise=noise), sample)
-
-
-@resumable()
-def regularised(
-    sample: Dataset, validation: Dataset, decay: float, dropout: float, noise: float
-) -> Iterator[Recording]:
-    """Train with AdamW. It measures the training and validation losses, free of any noise."""
-    model = roomy_model(sample, dropout, noise)
-    start = model.net.initialize(nn.he(), seed=0, dtype=np.float32)
-    rule = nn.AdamW(0.01, weight_decay=decay)
-    steps = nn.train(model.net, start, model.inputs(sample.X), sample.y, rule, FIT_STEPS)
-
-    def losses(step: nn.Step) -> list[Floats]:
-        return [model.loss(step.theta, data) for data in (sample, validation)]
-
-    return record(steps, FIT_STEPS, FIT_EVERY, losses)
-
-
-def early_stop(run: Recording) -> int:
-    """The step at which the validation loss was lowest."""
-    return run.every * int(run.measured[:, 1].argmin())
-
-
-def thinned(net: nn.Network, theta: Floats, rate: float, count: int) -> Floats:
-    """`count` copies of θ. Each loses hidden units at random, and scales up the survivors."""
-    copies = np.tile(theta, (count, 1))
-    for layer, (W, _) in list(net.weights(copies).items())[1:]:
-        survives = np.random.default_rng(layer).random((count, W.shape[1], 1)) >= rate
-        W *= survives / (1 - rate)
-    return copies
-
-
-def alone_and_averaged(model: Model, thetas: Floats, test: Dataset) -> tuple[float, float]:
-    """The mean accuracy of several networks, and the accuracy of their mean prediction."""
-    P = model.predict(thetas, test.X)
-    return float(_share_right(P, test).mean()), float(_share_right(P.mean(axis=0), test))

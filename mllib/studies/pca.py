@@ -9,10 +9,10 @@ from mllib.arrays import Data, Floats, Ints
 from mllib.linear import LogisticRegression
 from mllib.model_selection import train_test_split
 from mllib.preprocessing import StandardScaler
+from mllib.studies import HELD_OUT_SEED
 from mllib.studies.sharing import cached
 from mllib.unsupervised import PCA
 
-TEST_SEED = 1000
 PENGUIN_BOUNDS = ((30, 62), (12, 23), (165, 240), (2400, 6600))  # with room for rebuilt ones
 PREPARATIONS = {
     "Centre only": "grams",
@@ -30,9 +30,9 @@ def cloud(n: int, width: float, tilt: float, seed: int = 0) -> Floats:
 
 
 def direction(degrees: Data) -> Floats:
-    """The unit vector v = (cos θ, sin θ), or a row for each of several angles."""
-    theta = np.radians(degrees)
-    return np.stack([np.cos(theta), np.sin(theta)], axis=-1)
+    """The unit vector v at this angle, or a row for each of several angles."""
+    angle = np.radians(degrees)
+    return np.stack([np.cos(angle), np.sin(angle)], axis=-1)
 
 
 def angle_of(v: Floats) -> float:
@@ -46,10 +46,15 @@ def project(X: Floats, v: Floats) -> tuple[Floats, Floats]:
     return t, np.outer(t, v)
 
 
+def reconstruction_error(X: Floats, X_hat: Floats) -> float:
+    """Σᵢ ‖xᵢ − x̂ᵢ‖² / (n − 1)."""
+    return float(((X - X_hat) ** 2).sum() / (len(X) - 1))
+
+
 def kept_and_lost(X: Floats, v: Floats) -> tuple[float, float]:
-    """The variance kept, Σᵢ tᵢ² / (n − 1), and the error, Σᵢ ‖xᵢ − x̂ᵢ‖² / (n − 1)."""
+    """The variance kept, Σᵢ tᵢ² / (n − 1), and the reconstruction error."""
     t, X_hat = project(X, v)
-    return float((t**2).sum() / (len(X) - 1)), float(((X - X_hat) ** 2).sum() / (len(X) - 1))
+    return float((t**2).sum() / (len(X) - 1)), reconstruction_error(X, X_hat)
 
 
 @cached()
@@ -114,7 +119,7 @@ def signal(width: float, classes: str, seed: int = 0) -> Signal:
         X, across = datasets.tilted_cloud(n, width, seed, angle=30)
         return X, across if classes == "across" else (X @ direction(30) > 0).astype(np.intp)
 
-    (X, y), (X_new, y_new) = draw(300, seed), draw(1000, TEST_SEED)
+    (X, y), (X_new, y_new) = draw(300, seed), draw(1000, HELD_OUT_SEED)
     pca = PCA(whiten=True).fit(X)  # whitened, so that the penalty treats both scores alike
     T, T_new, choices = pca.transform(X), pca.transform(X_new), ([0], [1], [0, 1])
     accuracy = [LogisticRegression().fit(T[:, k], y).score(T_new[:, k], y_new) for k in choices]

@@ -9,15 +9,15 @@ import numpy as np
 from mllib import datasets
 from mllib.arrays import Array, Data, Floats
 from mllib.datasets.dataset import Dataset, synthetic
-from mllib.linear import LinearRegression, LocallyWeightedRegression, Ridge
+from mllib.linear import LinearRegression, Ridge
 from mllib.linear.coordinates import with_intercept
 from mllib.linear.path import Path
 from mllib.metrics import mean_squared_error
+from mllib.studies import HELD_OUT_SEED
 from mllib.studies.sharing import cached, resumable
 
 DEGREES = tuple(range(1, 13))
 PENALTIES = (1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30)
-BANDWIDTHS = (0.01, 0.015, 0.02, 0.03, 0.04, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5, 1, 2)
 NEAR_ENOUGH = 1e-3  # of the cost that there was to lose
 
 
@@ -74,6 +74,11 @@ class Bowl:
         return float(2 / self.curvatures[-1])
 
     @property
+    def best_step(self) -> float:
+        """α = 2/(λ_max + λ_min) shrinks the error in both directions alike."""
+        return float(2 / self.curvatures.sum())
+
+    @property
     def condition_number(self) -> float:
         """κ = λ_max/λ_min."""
         return float(self.curvatures[-1] / self.curvatures[0])
@@ -119,9 +124,8 @@ def steps_in_theory(kappa: Data) -> Floats:
 def fastest_descent(data: Dataset) -> Floats:
     """θ − best at each step with the best constant α, until 99.9% of J − least has gone."""
     shape = bowl(data)
-    alpha = 2 / shape.curvatures.sum()
     start = tuple(shape.best + np.array([-2.6, 0.6]))
-    path = descend(data, start, alpha, int(2 * shape.condition_number) + 5)
+    path = descend(data, start, shape.best_step, int(2 * shape.condition_number) + 5)
     excess = path.cost - shape.least
     return path.theta[: np.argmax(excess <= NEAR_ENOUGH * excess[0]) + 1] - shape.best
 
@@ -146,7 +150,7 @@ def powers(X: Floats, degree: int) -> Floats:
 @cached(64)
 def sine_samples(n: int, seed: int) -> tuple[Dataset, Dataset]:
     """n training points, and 200 more for validation."""
-    return datasets.sine(n, seed=seed), datasets.sine(200, seed=1000 + seed)
+    return datasets.sine(n, seed=seed), datasets.sine(200, seed=HELD_OUT_SEED + seed)
 
 
 @cached(512)
@@ -156,6 +160,20 @@ def polynomial_errors(n: int, seed: int, degree: int, penalty: float) -> tuple[f
     model = Ridge(alpha=penalty).fit(*training)
     seen, unseen = (mean_squared_error(y, model.predict(X)) for X, y in (training, validation))
     return seen, unseen
+
+
+def noise_error(data: Dataset) -> float:
+    """The mean squared error of the true function itself."""
+    return mean_squared_error(data.y, data.truth(data.X))
+
+
+def diagnosis(n: int, seed: int, degree: int, penalty: float) -> str:
+    """A poor curve overfits if it is nearer to its training points than the true function is."""
+    training, validation = sine_samples(n, seed)
+    seen, unseen = polynomial_errors(n, seed, degree, penalty)
+    if unseen < 1.5 * noise_error(validation):
+        return "fits well"
+    return "overfits" if seen < noise_error(training) else "underfits"
 
 
 @dataclass(frozen=True)
@@ -177,11 +195,3 @@ def error_curves(
         by_degree.append([polynomial_errors(n, seed, k, penalty) for k in DEGREES])
         by_penalty.append([polynomial_errors(n, seed, degree, p) for p in PENALTIES])
         yield ErrorCurves(np.array(by_degree), np.array(by_penalty), len(by_degree) / len(seeds))
-
-
-@cached()
-def local_errors(n: int, seed: int) -> Floats:
-    """(bandwidths, 2): the training and validation error of local regression."""
-    samples = sine_samples(n, seed)
-    models = [LocallyWeightedRegression(tau).fit(*samples[0]) for tau in BANDWIDTHS]
-    return np.array([[mean_squared_error(y, m.predict(X)) for X, y in samples] for m in models])

@@ -1,6 +1,5 @@
 """Optimisers on losses of two parameters, where every step can be drawn."""
 
-import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Protocol
@@ -9,6 +8,7 @@ import numpy as np
 
 from mllib import nn
 from mllib.arrays import Bools, Data, Floats
+from mllib.datasets.dataset import rotation
 from mllib.studies.sharing import cached, paced, resumable
 
 STEEP = 10.0  # the curvature across every valley
@@ -89,11 +89,15 @@ class Bowl:
         """The least and the greatest, in any direction: the eigenvalues of H."""
         return np.linalg.eigvalsh(np.array(self.H))
 
+    @property
+    def condition_number(self) -> float:
+        """κ: the greatest curvature over the least."""
+        return float(self.curvatures[-1] / self.curvatures[0])
+
 
 def tilted(kappa: float, degrees: float, scale: float = 1) -> tuple[Bowl, tuple[float, ...]]:
     """The straight valley times `scale`, and its start, both turned about the minimum."""
-    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-    turn = np.array([[cos, -sin], [sin, cos]])
+    turn = rotation(degrees)
     H = scale * turn @ np.diag([STEEP / kappa, STEEP]) @ turn.T
     return Bowl.of(H), tuple((turn @ START).tolist())
 

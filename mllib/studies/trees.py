@@ -10,11 +10,10 @@ from mllib.arrays import Bools, Floats, Ints
 from mllib.datasets import Dataset
 from mllib.linear import LocallyWeightedRegression
 from mllib.metrics import mean_squared_error
+from mllib.studies import HELD_OUT_SEED
 from mllib.studies.sharing import cached, paced, resumable
 from mllib.trees import DecisionTreeClassifier, DecisionTreeRegressor
 from mllib.trees.impurity import IMPURITIES, class_cost, gain
-
-TEST_SEED = 1000
 
 
 @dataclass(frozen=True)
@@ -68,6 +67,11 @@ def split_sample(name: str) -> Dataset:
     return replace(data, X=6 * data.X, bounds=6 * data.bounds, rule=None)
 
 
+@cached(1)
+def pocket_test() -> Dataset:
+    return datasets.pocket(1000, seed=HELD_OUT_SEED)
+
+
 def accuracy_by_depth(train: Dataset, test: Dataset, leaf: int, most: int) -> Floats:
     """Training and test accuracy at depths 1 to `most` and then with no limit: shape (2, most + 1).
 
@@ -90,6 +94,14 @@ def accuracy_by_depth(train: Dataset, test: Dataset, leaf: int, most: int) -> Fl
 class Overfitting:
     progress: float
     scores: Floats  # (samples, leaf sizes, training or test, depths); NaN where not yet fitted
+
+    def by_depth(self, leaf: int) -> dict[str, Floats]:
+        """Each accuracy as (samples, depths), at the leaf size with this index."""
+        return {"Training": self.scores[:, leaf, 0], "Test": self.scores[:, leaf, 1]}
+
+    def by_leaf(self, depth: int) -> dict[str, Floats]:
+        """Each accuracy as (samples, leaf sizes), at the depth with this index."""
+        return {"Training": self.scores[:, :, 0, depth], "Test": self.scores[:, :, 1, depth]}
 
 
 @resumable()
@@ -118,7 +130,7 @@ def near_copies(share: float, count: int, seed: int, n: int = 300) -> tuple[Data
     """Copies of one sample of `wave`, each with a share of its rows redrawn."""
     base, copies = datasets.wave(n, seed=seed), []
     for k in range(count):
-        fresh = datasets.wave(n, seed=TEST_SEED + count * seed + k)
+        fresh = datasets.wave(n, seed=HELD_OUT_SEED + count * seed + k)
         redrawn = np.random.default_rng([seed, k]).permutation(n) < round(share * n)
         X, y = np.where(redrawn[:, None], fresh.X, base.X), np.where(redrawn, fresh.y, base.y)
         copies.append(replace(base, X=X, y=y))
@@ -148,22 +160,32 @@ def staircase(
     return data, DecisionTreeClassifier().fit(data.X, data.y)
 
 
+@cached()
+def staircase_test(angle: float, transform: str) -> Dataset:
+    return stretched(datasets.diagonal(1000, seed=HELD_OUT_SEED).rotated(angle), transform)
+
+
 def stretched(data: Dataset, transform: str) -> Dataset:
     X = np.column_stack([TRANSFORMS[transform](data.X[:, 0]), data.X[:, 1]])
     return replace(data, X=X, rule=None)
 
 
+@cached(1)
+def sine_test() -> Dataset:
+    return datasets.sine(1000, seed=HELD_OUT_SEED)
+
+
 @cached()
 def step_errors(n: int, seed: int, most: int) -> Floats:
     """A regression tree's training and test MSE on `sine` at depths 1 to `most`: (2, most)."""
-    train, test = datasets.sine(n, seed=seed), datasets.sine(1000, seed=TEST_SEED)
+    train, test = datasets.sine(n, seed=seed), sine_test()
     fits = [DecisionTreeRegressor(max_depth=k).fit(train.X, train.y) for k in range(1, most + 1)]
     return np.array([[mean_squared_error(y, f.predict(X)) for f in fits] for X, y in (train, test)])
 
 
 @cached()
 def local_error(n: int, seed: int, tau: float) -> float:
-    train, test = datasets.sine(n, seed=seed), datasets.sine(1000, seed=TEST_SEED)
+    train, test = datasets.sine(n, seed=seed), sine_test()
     local = LocallyWeightedRegression(tau=tau).fit(train.X, train.y)
     return mean_squared_error(test.y, local.predict(test.X))
 
@@ -191,7 +213,10 @@ class Pruning:
 def pruning(n: int, noise: float, seed: int) -> Pruning:
     """Grow by Gini on `wave`, and prune by misclassification."""
     train = datasets.wave(n, noise, seed)
-    others = datasets.wave(300, noise, TEST_SEED + 1 + seed), datasets.wave(1000, noise, TEST_SEED)
+    others = (
+        datasets.wave(300, noise, HELD_OUT_SEED + 1 + seed),
+        datasets.wave(1000, noise, HELD_OUT_SEED),
+    )
     full = DecisionTreeClassifier(ccp_measure="misclassification").fit(train.X, train.y)
     alphas, _, leaves = full.pruning_path()
     subtrees = [full.pruned(alpha) for alpha in alphas]

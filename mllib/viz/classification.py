@@ -10,12 +10,12 @@ from mllib.datasets import Dataset
 from mllib.linear.families import sigmoid
 from mllib.studies.classification import Race, log_loss, logit
 from mllib.viz.contours import contours
-from mllib.viz.frames import Rows, curves, stack
+from mllib.viz.frames import Rows, curves
 from mllib.viz.images import on_grid
 from mllib.viz.marks import points
 from mllib.viz.panels import Axis, Layer, Panel
 from mllib.viz.plane import shading
-from mllib.viz.regression import path_rows
+from mllib.viz.strokes import paths, zero_line
 from mllib.viz.theme import GREEN, PURPLE
 
 LOGITS = (-8, 8)
@@ -25,14 +25,8 @@ GAPS = (1e-6, 1)
 
 def boundary_rows(thetas: Mapping[str, Data], data: Dataset) -> Rows:
     """Rows for `lines`: where each θᵀx is 0. A θ with no slopes has no boundary."""
-    parts, reach = [], 3 * np.abs(data.bounds).max()
-    for name, (intercept, across, up) in thetas.items():
-        length = np.hypot(across, up) or np.nan
-        facing = np.array([across, up]) / length
-        foot, along = -intercept / length * facing, np.array([-facing[1], facing[0]])
-        x, y = (foot + np.outer([-reach, reach], along)).T
-        parts.append({"x": x, "y": y, "series": name})
-    return stack(*parts)
+    reach = 3 * np.abs(data.bounds).max()
+    return paths({name: zero_line(theta[1:], theta[0], reach) for name, theta in thetas.items()})
 
 
 def sigmoid_shading(theta: Floats, data: Dataset) -> Rows:
@@ -77,20 +71,20 @@ def logit_entries(z: Floats, y: Data) -> dict[str, Any]:
 
 def race_entries(race: Race, step: int) -> dict[str, Any]:
     runners = dict(zip(RUNNERS, (race.descent, race.newton), strict=True))
-    paths, by_step, by_work, now_step, now_work = {}, {}, {}, {}, {}
+    walked, by_step, by_work, now_step, now_work = {}, {}, {}, {}, {}
     for name, runner in runners.items():
         gap = runner.gap[: np.count_nonzero(runner.gap > GAPS[0]) + 1].clip(*GAPS)
         t, now = np.arange(len(gap)), slice(step + 1)
-        paths[name] = runner.weights[now].round(3)
+        walked[name] = runner.weights[now].round(3)
         by_step[name] = np.column_stack([t, gap])
         by_work[name] = np.column_stack([t * runner.work / race.descent.work, gap])
         now_step[name], now_work[name] = by_step[name][now][-1], by_work[name][now][-1]
     levels = np.array([0.06, 0.13, 0.21, 0.3, 0.4, 0.5, 0.6, 0.7]) ** 2
     return {
         "rings": contours(race.offsets, race.offsets, race.surface, levels),
-        "paths": path_rows(paths),
-        "by_step": path_rows(by_step),
-        "by_work": path_rows(by_work),
-        "now_step": path_rows(now_step),
-        "now_work": path_rows(now_work),
+        "paths": paths(walked),
+        "by_step": paths(by_step),
+        "by_work": paths(by_work),
+        "now_step": paths(now_step),
+        "now_work": paths(now_work),
     }

@@ -9,8 +9,10 @@ import numpy as np
 from mllib.arrays import Array, Data, Floats, Ints
 from mllib.viz.frames import stack
 from mllib.viz.gestures import Gesture
+from mllib.viz.magnitudes import counted
 from mllib.viz.marks import DASH, dots, mark, per_row
 from mllib.viz.panels import Axis, Key, Layer, Panel
+from mllib.viz.strokes import between, xy
 from mllib.viz.theme import COLOURS, FAINT, GREY, INK, PAPER, SHAPES
 
 # Eight clusters, and last the style of a point in none: label −1.
@@ -111,7 +113,7 @@ def labelled(
     key = [Key(name, _COLOURS[k], _SHAPES[k]) for k, name in enumerate(short)]
     series = np.array([*names, loose])[labels]
     return {
-        data: {"x": X[:, 0], "y": X[:, 1], "label": labels, "series": series},
+        data: xy(X, label=labels, series=series),
         f"{data}_key": [*key, Key(loose if labels.min() < 0 else "", FAINT, "circle")],
     }
 
@@ -124,18 +126,18 @@ def clustering(
     box = np.transpose(np.transpose(bounds) / units)
     outlines = [np.reshape(cell, (-1, 2)) * units for cell in voronoi_cells(centres, box)]
     sizes = np.bincount(labels[labels >= 0], minlength=K)
-    tips = [f"Centre {k + 1}, with {size} points" for k, size in enumerate(sizes)]
+    tips = [f"Centre {k + 1}, with {counted(size, 'point')}" for k, size in enumerate(sizes)]
     names = [f"cluster {k + 1}" for k in range(K)]
     return labelled(X, labels, names, f"{prefix}points", "unassigned") | {
         f"{prefix}cells": _paths(outlines),
-        f"{prefix}centres": {"x": drawn[:, 0], "y": drawn[:, 1], "label": range(K), "tip": tips},
+        f"{prefix}centres": xy(drawn, label=range(K), tip=tips),
     }
 
 
 def trails(path: Floats, moves: int | None = None) -> dict[str, Any]:
     """Frame entries for `trail_layers`: a path of shape (moves + 1, K, 2), after so many moves."""
     by_centre = path.swapaxes(0, 1)
-    entries: dict[str, Any] = {"starts": {"x": path[0, :, 0], "y": path[0, :, 1]}}
+    entries: dict[str, Any] = {"starts": xy(path[0])}
     if moves is None:
         return entries | {"trails": _paths(list(by_centre))}
     return entries | {
@@ -145,11 +147,10 @@ def trails(path: Floats, moves: int | None = None) -> dict[str, Any]:
     }
 
 
-def spokes(X: Floats, labels: Ints, centres: Floats) -> dict[str, Array]:
+def spokes(X: Floats, labels: Ints, centres: Floats) -> dict[str, Data]:
     """Rows for `spoke_layer`: from each assigned point to its centre."""
     X, labels = X[labels >= 0], labels[labels >= 0]
-    (x, y), (x2, y2) = X.T.round(3), centres[labels].T.round(3)
-    return {"x": x, "y": y, "x2": x2, "y2": y2, "label": labels}
+    return between(X.round(3), centres[labels].round(3), label=labels)
 
 
 def silhouette_bars(scores: Floats, labels: Ints) -> dict[str, Data]:
@@ -187,4 +188,4 @@ def _cut(polygon: list[Corner], a: float, b: float, c: float) -> list[Corner]:
 
 
 def _paths(paths: Sequence[Floats]) -> dict[str, Array]:
-    return stack(*({"x": p[:, 0], "y": p[:, 1], "label": k} for k, p in enumerate(paths)))
+    return stack(*(xy(path, label=k) for k, path in enumerate(paths)))

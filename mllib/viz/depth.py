@@ -12,6 +12,7 @@ from mllib.viz.frames import stack
 from mllib.viz.images import on_grid
 from mllib.viz.marks import Series, band, boxes, lines, rule
 from mllib.viz.panels import Axis, Panel
+from mllib.viz.strokes import between, zero_line
 from mllib.viz.theme import BLUE, FAINT, GOLD, PURPLE
 
 FORWARD, BACKWARD = BLUE, PURPLE
@@ -28,7 +29,7 @@ def profile(reference: str, colour: str, layers: Sequence[int]) -> list[Panel]:
             rule("one", "y", colour=FAINT, dashed=False),
             band(f"{name}_range", measured, "{range_label}"),
             lines(name, {**measured, reference: colour}, dashed=[reference], pin=True),
-            x=Axis("Layer", (1, 20), ticks=[1, 5, 10, 15, 20]),
+            x=Axis("Layer", (1, 20), format="d", ticks=[1, 5, 10, 15, 20]),
             y=Axis("Size", (1e-8, 1e4), log=True, name=f"{name}_axis", room=66),
             title=title,
             aspect=1,
@@ -78,12 +79,8 @@ def predictions(net: Network, theta: Floats, data: Dataset, size: int = 48) -> F
 
 def unit_lines(W: Floats, b: Floats, reach: float = 3) -> dict[str, Data]:
     """Rows for `segments`: the line x·w + b = 0 of each hidden unit that has any weight."""
-    length = np.hypot(*W)
-    alive = length > 0
-    normal = W[:, alive] / length[alive]
-    x, y = -normal * b[0, alive] / length[alive]
-    dx, dy = -reach * normal[1], reach * normal[0]
-    return {"x": x - dx, "y": y - dy, "x2": x + dx, "y2": y + dy}
+    alive = W.any(axis=0)
+    return between(*zero_line(W[:, alive], b[0, alive], reach))
 
 
 def strands(x: Data, values: Floats, series: str) -> dict[str, Any]:

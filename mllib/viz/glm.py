@@ -1,6 +1,6 @@
 """One feature's journey through a generalised linear model: score, mean and distribution."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -126,6 +126,17 @@ def score_rows(theta: Floats) -> Rows:
         *(
             {"x": ends, "y": eta, "series": "Next", "group": k}
             for k, eta in enumerate(scores(theta, ends).T)
+        )
+    )
+
+
+def interval_rows(theta: Floats, reaches: Mapping[str, Floats]) -> Rows:
+    """Rows for `segments`: two intervals about each weight, the first thin and the second thick."""
+    row = np.arange(len(theta))
+    return stack(
+        *(
+            {"x": theta - r, "x2": theta + r, "y": row, "y2": row, "series": name, "size": width}
+            for (name, r), width in zip(reaches.items(), (2, 7), strict=True)
         )
     )
 

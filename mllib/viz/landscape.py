@@ -8,6 +8,7 @@ import numpy as np
 
 from mllib.arrays import Bools, Data, Floats
 from mllib.studies.surfaces import Loss
+from mllib.viz import strokes
 from mllib.viz.contours import contour_lines, contours
 from mllib.viz.frames import curves, stack
 from mllib.viz.gestures import Gesture
@@ -74,15 +75,10 @@ def paths(thetas: Mapping[str, Floats], t: int | None = None, name: str = "") ->
     """Each path up to step t, with a larger dot at its head. They share their start."""
     end = None if t is None else t + 1
     shown = {series: _in_reach(theta[:end]) for series, theta in thetas.items()}
-
-    def rows(part: slice) -> dict[str, Any]:
-        return stack(*({"x": p[part, 0], "y": p[part, 1], "series": s} for s, p in shown.items()))
-
-    x, y = next(iter(shown.values()))[0]
     return {
-        f"{name}paths": rows(slice(None)),
-        f"{name}heads": rows(slice(-1, None)),
-        f"{name}start": {"x": x, "y": y},
+        f"{name}paths": strokes.paths(shown),
+        f"{name}heads": strokes.paths({series: path[-1] for series, path in shown.items()}),
+        f"{name}start": strokes.xy(next(iter(shown.values()))[0]),
     }
 
 
@@ -125,22 +121,14 @@ def loss_curves(
     return stack(*(rows(series, loss) for series, loss in losses.items()))
 
 
-def arrows(data: str, series: Series) -> Layer:
-    """The rows of `step_arrows`."""
-    return lines(data, series, strokeWidth=2.6, strokeCap="round")
-
-
 def step_arrows(names: Sequence[str], first: Floats, second: Floats) -> dict[str, Any]:
-    """Two arrows head to tail, and then their sum, enlarged to fill the square from −1 to 1."""
-    corners = np.array([0, complex(*first), complex(*(first + second))])
-    corners -= complex(*((part.min() + part.max()) / 2 for part in (corners.real, corners.imag)))
-    corners *= 0.9 / max(np.abs(corners.real).max(), np.abs(corners.imag).max(), 1e-300)
-    tables = []
-    for name, (tail, tip) in zip(names, corners[[[0, 1], [1, 2], [0, 2]]], strict=True):
-        barb = (tail - tip) * min(0.4, 0.14 / max(abs(tail - tip), 1e-9))
-        stroke = np.array([tail, tip, tip + barb * (1 + 0.45j), tip, tip + barb * (1 - 0.45j)])
-        tables.append({"x": stroke.real, "y": stroke.imag, "series": name})
-    return stack(*reversed(tables))
+    """Rows for `segments`: two arrows head to tail, and their sum, enlarged to run from −1 to 1."""
+    corners = np.array([0 * first, first, first + second])
+    corners -= (corners.min(axis=0) + corners.max(axis=0)) / 2
+    start, middle, end = 0.9 * corners / max(np.abs(corners).max(), 1e-300)
+    ends = zip(names, [(start, middle), (middle, end), (start, end)], strict=True)
+    arrows = [strokes.arrow(tip - tail, 0.14, tail, series=name) for name, (tail, tip) in ends]
+    return stack(*reversed(arrows))
 
 
 def columns(series: Mapping[str, Floats]) -> dict[str, Any]:

@@ -5,15 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from mllib.arrays import Array, Data, Floats
+from mllib.arrays import Data, Floats
 from mllib.datasets import Dataset
+from mllib.linear import LocallyWeightedRegression
 from mllib.studies.regression import Bowl, hypothesis
 from mllib.viz.contours import contour_lines
 from mllib.viz.frames import Rows, curves, stack
 from mllib.viz.gestures import Drag, Gesture
 from mllib.viz.images import on_grid, picture, signed_pixels
+from mllib.viz.magnitudes import vector
 from mllib.viz.marks import dots, image, lines, rule
 from mllib.viz.panels import Axis, Key, Layer, Panel
+from mllib.viz.strokes import xy
 from mllib.viz.theme import BLUE, GREEN, INK, TRAINING, VALIDATION
 
 X_RANGE, Y_RANGE = (-4, 6), (-3, 5.5)
@@ -142,12 +145,6 @@ def bowl_entries(bowl: Bowl, centred: bool = False) -> dict[str, Rows]:
     }
 
 
-def path_rows(paths: Mapping[str, Floats]) -> dict[str, Array]:
-    """Rows for `lines` or `dots`, from named arrays of (x, y)."""
-    tables = {name: np.atleast_2d(path) for name, path in paths.items()}
-    return stack(*({"x": p[:, 0], "y": p[:, 1], "series": name} for name, p in tables.items()))
-
-
 def bell_rows(theta: Data, density: Floats, residuals: Floats) -> Rows:
     """Rows for `lines`: the noise's density, stood on its side at three places along the line."""
     width = np.where(density > 0.01 * density.max(), 0.9 * density / density.max(), np.nan)
@@ -159,30 +156,43 @@ def bell_rows(theta: Data, density: Floats, residuals: Floats) -> Rows:
     )
 
 
+def oval_entries(model: LocallyWeightedRegression, data: Dataset, query: Data) -> dict[str, Any]:
+    """The truth and the predictions over a plane, and the points' weights at one query."""
+    angle = np.linspace(0, 2 * np.pi, 61)
+    ring = model.tau * np.linalg.cholesky(model.covariance) @ [np.cos(angle), np.sin(angle)]
+    w = model.weights([query])[0]
+    truth, fit = (
+        picture(signed_pixels(on_grid(function, data.bounds, 26), strength=0.6), data.bounds)
+        for function in (data.truth, model.predict)
+    )
+    return {
+        "truth": truth,
+        "fit": fit,
+        "ring": xy(query + ring.T),
+        "points": xy(data.X, size=12 + 150 * w, tip=[f"Weight {weight:.3f}" for weight in w]),
+    }
+
+
 def working(X: Floats, y: Floats, theta: Floats, singular: bool) -> dict[str, Any]:
     """Rows for a code `Listing`: the normal equation, filled in."""
 
-    def side_by_side(name: str, values: Floats, label: str, vector: Floats) -> list[str]:
+    def side_by_side(name: str, values: Floats, label: str, column: Floats) -> list[str]:
         width = 7 * values.shape[1] + 4
         rows = ["│" + "".join(f"{v:7.2f}" for v in row) + " │" for row in values + 0.0]
-        pairs = [f"{row:<{width}}│{v:7.2f} │" for row, v in zip(rows, vector, strict=True)]
+        pairs = [f"{row:<{width}}│{v:7.2f} │" for row, v in zip(rows, column, strict=True)]
         return [f"{name:<{width}}{label}", *pairs]
 
-    answer = ", ".join(f"{value:.2f}" for value in theta)
     text = [
         *side_by_side("X", X, "y", y),
         " ",
         *side_by_side("XᵀX", X.T @ X, "Xᵀy", X.T @ y),
         " ",
-        f"θ = {'X⁺y' if singular else '(XᵀX)⁻¹Xᵀy'} = ({answer})",
+        f"θ = {'X⁺y' if singular else '(XᵀX)⁻¹Xᵀy'} = {vector(theta)}",
     ]
     return {"text": text, "lit": np.arange(len(text)) == len(text) - 1}
 
 
-def signed(value: float) -> str:
-    """A later term of a sum, such as "− 0.25"."""
-    return f"{'−' if round(value, 2) < 0 else '+'} {abs(value):.2f}"
-
-
 def equation(theta: Data) -> str:
-    return f"h(x) = {theta[0]:z.2f} {signed(theta[1])}x".replace("-", "−")
+    """Such as h(x) = 1.00 − 0.25x."""
+    intercept, slope = theta
+    return f"h(x) = {intercept:z.2f} {'−' if round(slope, 2) < 0 else '+'} {abs(slope):.2f}x"

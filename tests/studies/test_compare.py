@@ -1,5 +1,8 @@
 """The findings of the lesson on choosing a model, each over several seeds."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -40,34 +43,19 @@ def test_the_standard_error_is_the_scatter_of_a_validation_score():
     assert compare.standard_error(0.85, 120) == pytest.approx(scores.std(), rel=0.02)
 
 
-@pytest.mark.parametrize("region", compare.REGIONS)
-def test_each_region_is_half_the_disc_and_turns_with_its_points(region):
-    upright, turned = (compare.disc(region, 5000, 0, angle) for angle in (0, 35))
-    assert upright.y.mean() == pytest.approx(0.5, abs=0.02)
-    assert (upright.y == turned.y).all()
+def test_the_lessons_silence_only_their_own_warnings():
+    script = """
+from mllib import KMeans, MLPClassifier, datasets
+from mllib.studies import compare, disguises, kmeans
 
-
-def losses(change, region="square", standardise=False):
-    """The accuracy that the forest and the network lose to the strongest disguise, by seed."""
-    accuracy = final(compare.robustness(region, change, standardise, 3)).accuracy
-    return [runs[:, 0] - runs[:, -1] for runs in accuracy.values()]
-
-
-def test_rotation_hurts_the_forest():
-    forest, network = losses("angle")
-    assert forest.min() > 0.04
-    assert abs(network.mean()) < 0.025
-
-
-def test_scale_hurts_the_network_until_it_is_standardised():
-    forest, network = losses("scale")
-    assert (forest == 0).all()
-    assert network.min() > 0.2
-    assert np.abs(losses("scale", standardise=True)[1]).max() < 0.02
-
-
-def test_noise_columns_hurt_the_network_more_unless_no_single_cut_helps():
-    forest, network = losses("padding")
-    assert (network > forest + 0.1).all()
-    forest, network = losses("padding", "quadrants")
-    assert forest.mean() > network.mean()
+X, y = data = datasets.quadrants(80)
+compare.entrant("Network", data, data)
+disguises.rival("Network", "square", 0, 0, 1000, 0, False)
+kmeans.run_from(X, [[0, 0], [9, 9]])
+MLPClassifier(solver="lbfgs", max_iter=3).fit(X, y)
+KMeans(3, init=[[0, 0], [8, 8], [9, 9]]).fit(X)
+"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert run.stderr.count("ConvergenceWarning") == 2
+    assert "max_iter=3" in run.stderr
+    assert "of the 3 clusters" in run.stderr

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from mllib import datasets
 from mllib.studies import optimizers as study
 from mllib.studies.sharing import final
 
@@ -56,31 +55,3 @@ def test_warm_up_survives_a_large_step_and_decay_settles():
     assert np.isinf(cold).sum() >= 2
     assert np.isfinite(warm).all()
     assert np.median(both) < np.median(warm)
-
-
-def test_only_adamw_shrinks_all_weights_alike():
-    l2, adamw = (final(study.useless_weights(kind, 0.5, 10)).measured[-1] for kind in (False, True))
-    assert_allclose(adamw, (1 - 0.01 * 0.5) ** 300, atol=0.04)
-    assert l2[0] < 0.05
-    assert l2[2] > 0.8
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_every_regulariser_lowers_the_test_loss(seed):
-    sample = datasets.diagonal(50, 0.15, seed)
-    validation, test = datasets.diagonal(100, 0.15, 1001), datasets.diagonal(1000, 0.15, 1000)
-    model = study.roomy_model(sample)
-    free, *held = (
-        final(study.regularised(sample, validation, *settings))
-        for settings in [(0, 0, 0), (3, 0, 0), (0, 0, 0.4), (0, 0.6, 0)]
-    )
-    assert model.accuracy(free.thetas[-1], sample) > 0.95
-    for theta in [free.at(study.early_stop(free)), *(run.thetas[-1] for run in held)]:
-        assert model.loss(theta, test) < 0.7 * model.loss(free.thetas[-1], test)
-
-    theta = held[-1].thetas[-1]
-    members = study.thinned(model.net, theta, 0.6, 100)
-    alone, averaged = study.alone_and_averaged(model, members, test)
-    assert averaged > alone
-    assert averaged == pytest.approx(model.accuracy(theta, test), abs=0.03)
-    assert members.mean(axis=0) @ theta == pytest.approx(theta @ theta, rel=0.1)

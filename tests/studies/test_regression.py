@@ -9,7 +9,7 @@ from mllib import LinearRegression
 from mllib.lesson import Edits
 from mllib.linear import LeastAbsoluteDeviations
 from mllib.linear.least_squares import pseudo_inverse
-from mllib.studies import regression
+from mllib.studies import neighbours, regression
 from mllib.studies.sharing import final
 from mllib.viz import regression as draw
 
@@ -104,11 +104,28 @@ def test_polynomial_errors_match_scikit_learn():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_middling_bandwidth_is_best(seed):
-    validation = regression.local_errors(60, seed)[:, 1]
-    assert 0.03 <= regression.BANDWIDTHS[validation.argmin()] <= 0.1
+    validation = neighbours.local_errors(60, seed)[:, 1]
+    assert 0.03 <= neighbours.BANDWIDTHS[validation.argmin()] <= 0.1
     assert validation.min() < 0.13
 
 
 def test_points_in_one_column_are_refused():
     with pytest.raises(ValueError, match="share one x"):
         regression.noisy_line(2, 0.6, 0, Edits.parse("0_1_0_0*1_1_2_0"))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_an_oval_helps_along_the_stripes_and_hurts_across_them(seed):
+    along, circle, across = (
+        neighbours.error(0.1, *shape, seed) for shape in [(4, 45), (1, 0), (4, 135)]
+    )
+    assert along < circle < across / 1.5
+    assert np.linalg.det(neighbours.oval(4, 30)) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_stiff_curve_is_never_said_to_overfit(seed):
+    assert regression.diagnosis(15, seed, 1, 0) == "underfits"
+    assert regression.diagnosis(15, seed, 12, 30) == "underfits"
+    assert regression.diagnosis(15, seed, 12, 0) == "overfits"
+    assert regression.diagnosis(200, seed, 5, 0) == "fits well"

@@ -16,5 +16,6 @@ def test_thinning_a_loss_curve_keeps_its_ends_and_its_spike():
 
 def test_arrows_go_head_to_tail():
     rows = landscape.step_arrows("abc", np.array([2.0, 0]), np.array([0, 2.0]))
-    ends = [np.c_[rows["x"], rows["y"]][rows["series"] == name][:2] / 0.9 for name in "abc"]
+    strokes = np.c_[rows["x2"], rows["y2"], rows["x"], rows["y"]].reshape(-1, 2, 2) / 0.9
+    ends = [strokes[rows["series"] == name][0] for name in "abc"]
     assert_allclose(ends, [[[-1, -1], [1, -1]], [[1, -1], [1, 1]], [[-1, -1], [1, 1]]])
