@@ -6,6 +6,7 @@ Words select cases by name. Every module in `cases/` lists its rows in `CASES`.
 """
 
 import importlib
+import math
 import pkgutil
 import sys
 import time
@@ -28,7 +29,7 @@ class Race:
 
     ours: Callable[[], Any]
     theirs: Callable[[], Any]
-    quality: Callable[[Any], float]
+    quality: Callable[[Any], float] = lambda result: math.nan
 
 
 @dataclass(frozen=True)
@@ -55,13 +56,13 @@ def timed(job: Callable[[], Any]) -> tuple[float, Any]:
     return time.process_time() - start, result
 
 
-def peak_megabytes(name: str, side: str) -> float:
+def peak_megabytes(prepare: Callable[[], Race], side: str) -> float:
     """How far a job raises resident memory. It sees allocations in C too, but needs Linux."""
 
     def status(key: str) -> float:
         return float(Path("/proc/self/status").read_text().split(key)[1].split()[0]) / 1024
 
-    job = getattr(all_cases()[name].prepare(), side)
+    job = getattr(prepare(), side)
     Path("/proc/self/clear_refs").write_text("5")  # forget the peak so far
     before = status("VmRSS:")
     with threadpool_limits(1):
@@ -69,24 +70,37 @@ def peak_megabytes(name: str, side: str) -> float:
     return status("VmHWM:") - before
 
 
-def measure(case: Case) -> str:
-    race = case.prepare()
+def peaks(prepare: Callable[[], Race]) -> str:
+    """Our peak and theirs, each from a fresh process, which has no freed memory to use again."""
+    if sys.platform != "linux":
+        return ""
+    context = get_context("forkserver")
+    context.set_forkserver_preload(["mllib", "sklearn.ensemble", "sklearn.cluster"])
+    with context.Pool(1, warnings.simplefilter, ("ignore",), maxtasksperchild=1) as fresh:
+        sides = [fresh.apply(peak_megabytes, (prepare, side)) for side in ("ours", "theirs")]
+    return "{:.0f} / {:.0f}".format(*sides)
+
+
+def run(race: Race, seconds: float, at_least: int) -> tuple[float, float, Any, Any]:
+    """Let the two take turns for about so long. Our median time and theirs, then both results."""
     ours: list[float] = []
     theirs: list[float] = []
-    while len(ours) < 2 or (sum(ours + theirs) < SECONDS_PER_CASE and len(ours) < 200):
+    while len(ours) < at_least or (sum(ours + theirs) < seconds and len(ours) < 200):
         our_time, our_result = timed(race.ours)
         their_time, their_result = timed(race.theirs)
         ours.append(our_time)
         theirs.append(their_time)
-    ratio = median(theirs) / median(ours)
+    return median(ours), median(theirs), our_result, their_result
+
+
+def measure(case: Case) -> str:
+    race = case.prepare()
+    ours, theirs, our_result, their_result = run(race, SECONDS_PER_CASE, at_least=2)
+    ratio = theirs / ours
     target = "" if case.target is None else f"{case.target:g}" + " missed" * (ratio < case.target)
-    memory = ""
-    if case.memory and sys.platform == "linux":
-        with get_context("spawn").Pool(1, maxtasksperchild=1) as fresh:
-            peaks = [fresh.apply(peak_megabytes, (case.name, side)) for side in ("ours", "theirs")]
-        memory = "{:.0f} / {:.0f}".format(*peaks)
+    memory = peaks(case.prepare) if case.memory else ""
     return (
-        f"| {case.name} | {median(ours) * 1e3:,.2f} / {median(theirs) * 1e3:,.2f} | {ratio:.2f} "
+        f"| {case.name} | {ours * 1e3:,.2f} / {theirs * 1e3:,.2f} | {ratio:.2f} "
         f"| {target} | {race.quality(our_result):.4g} / {race.quality(their_result):.4g} "
         f"| {memory} |"
     )
