@@ -62,7 +62,8 @@ class LeastAbsoluteDeviations(LinearModel, Regressor):
         centre = float(np.median(target)) if self.fit_intercept else 0.0
         sizes = np.abs(target - centre)
         unit = float(np.median(sizes[sizes > 0])) if sizes.any() else 1.0
-        theta, reached = least_absolute(frame.Z, (target - centre) / unit, weights, self.max_iter)
+        scaled = (target - centre) / unit
+        theta, reached = least_absolute(frame.Z[:], scaled, weights, self.max_iter)
         if not reached:
             message = f"The fit had not converged after max_iter={self.max_iter} steps."
             warnings.warn(message, ConvergenceWarning, stacklevel=2)

@@ -11,11 +11,12 @@ import numpy as np
 
 from mllib.arrays import Bools, Floats
 from mllib.linear import matrices
+from mllib.linear.design import Design
 
 
 @dataclass(frozen=True)
 class Coordinates:
-    Z: Floats  # (n, 1 + r), with the intercept's column first
+    Z: Floats | Design  # (n, 1 + r), with the intercept's column first
     penalty: Floats  # (1 + r,)
     shift: Floats  # (d,)
     expand: Callable[[Floats], Floats]  # φ ↦ Bφ: slopes here as slopes of the user's columns
@@ -33,7 +34,7 @@ class Coordinates:
         coef = theta[:, 1:]
         slopes: Floats
         if self.rotated:
-            slopes = np.linalg.lstsq(self.Z[:, 1:], (X - self.shift) @ coef.T)[0].T
+            slopes = np.linalg.lstsq(self.Z[:][:, 1:], (X - self.shift) @ coef.T)[0].T
         else:
             slopes = coef / self.expand(np.ones_like(coef))
         return np.column_stack([theta[:, 0] + coef @ self.shift, slopes])
@@ -55,6 +56,7 @@ def choose_coordinates(
     sample = matrices.sample_rows(X)
     shift = _centre(sample) if fit_intercept else np.zeros(d)
     identified = np.ones(d, dtype=bool)
+    Z: Floats | Design
 
     if penalty == 0 and not _clearly_independent(sample, fit_intercept):
         # Uncorrelated columns of variance 1, and none for a direction that the data lack.
@@ -73,7 +75,8 @@ def choose_coordinates(
         reduced, expand = matrices.row_space(X - shift, penalty / weights.max())
         Z = with_intercept(reduced, fit_intercept)
     else:
-        Z, expand = with_intercept(X, fit_intercept, shift), lambda phi: phi
+        form = Design if matrices.spares_centring(X, shift, spreads=100) else with_intercept
+        Z, expand = form(X, fit_intercept, shift), lambda phi: phi
     return Coordinates(Z, slopes_only(penalty, Z.shape[1]), shift, expand, wide, identified)
 
 
@@ -84,10 +87,9 @@ def slopes_only(penalty: float, p: int) -> Floats:
 
 def _centre(sample: Floats) -> Floats:
     """The mean, unless a few wild values have dragged it out of the bulk of the column."""
-    ordered = np.sort(sample, axis=0)
-    median = ordered[len(sample) // 2]
-    mean = median + np.full(len(sample), 1 / len(sample)) @ (sample - median)
-    low, high = ordered[len(sample) // 20], ordered[-1 - len(sample) // 20]
+    ordered = np.sort(sample[:: max(1, min(len(sample) // 40, sample.size // 2**14))], axis=0)
+    low, high = ordered[len(ordered) // 20], ordered[-1 - len(ordered) // 20]
+    mean = matrices.column_means(sample)
     centre: Floats = np.where(low < high, np.minimum(np.maximum(mean, low), high), mean)
     return centre
 

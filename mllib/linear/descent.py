@@ -105,5 +105,5 @@ def _safe_rate(J: Objective, H: Floats, bound: float, batch_size: int) -> float:
     """1/λ_max, and less for small batches, whose curvature can be that of their steepest rows."""
     n, curvature = len(J.X), float(np.linalg.eigvalsh(H)[-1])
     if batch_size < n:
-        curvature += bound * n * float((J.weights * (J.X**2).sum(axis=1)).max()) / batch_size
+        curvature += bound * n * float((J.weights * (J.X[:] ** 2).sum(axis=1)).max()) / batch_size
     return 1 / curvature if curvature > 0 else 1.0

@@ -18,8 +18,7 @@ def standard_errors(J: Objective, frame: Coordinates, eta: Floats, n: float) -> 
     The dispersion φ is 1, except that the Gaussian's is estimated from the residuals.
     """
     K, p = len(eta), J.X.shape[1]
-    has_intercept = bool(J.X[0, 0])
-    dispersion, freedom = 1.0, n - (p - 1) - has_intercept
+    dispersion, freedom = 1.0, n - (p - 1) - J.has_intercept
     if isinstance(J.family, Gaussian):
         dispersion = 2 * n * J.loss(eta) / freedom if freedom > 0 else np.nan
     inverse = solve_symmetric(pin_common_shift(J.hessian(eta), K), np.eye(K * p))
@@ -30,6 +29,6 @@ def standard_errors(J: Objective, frame: Coordinates, eta: Floats, n: float) -> 
     to_user /= unit
     errors: Floats = unit * np.sqrt(dispersion / n * ((own @ to_user) * to_user).sum(axis=1))
     errors[:, 1:][:, ~frame.identified] = np.nan
-    if not (has_intercept and frame.identified.all()):
+    if not (J.has_intercept and frame.identified.all()):
         errors[:, 0] = np.nan
     return errors

@@ -13,6 +13,8 @@ from mllib.linear.coordinates import with_intercept
 from mllib.linear.families import GAUSSIAN
 from mllib.validation import as_matrix, as_vector, check_choice, check_number
 
+MANY_COLUMNS = 20  # with fewer, QR is as quick as looking for redundant ones
+
 
 def normal_equation(X: Floats, y: Floats) -> Floats:
     """θ = (XᵀX)⁻¹ Xᵀy, the point where the gradient Xᵀ(Xθ − y) is zero."""
@@ -46,6 +48,9 @@ def least_squares(
         slopes = expand(theta[1:])
         return np.r_[theta[0] - shift @ slopes, slopes], rank
 
+    if n < d and (exact := _interpolate(X, y, fit_intercept)) is not None:
+        return exact, n - fit_intercept
+
     table = np.column_stack([X, y])
     if n >= d:
         with np.errstate(over="ignore", invalid="ignore"):  # then it is not well conditioned
@@ -54,8 +59,14 @@ def least_squares(
                 products += np.outer(mean, mean)
                 mean[:] = 0
         H = products[:d, :d] + penalty * np.eye(d)
-        if 1e-280 < products[d, d] < 1e280 and matrices.is_well_conditioned(H, mean[:d]):
-            return _through(mean, matrices.solve_symmetric(H, products[:d, d])), d
+        if 1e-280 < products[d, d] < 1e280:
+            rank, accurate = d, matrices.is_well_conditioned(H, mean[:d])
+            if not accurate and penalty == 0 and d >= MANY_COLUMNS and np.isfinite(H).all():
+                pins = _redundancies(X, weights, mean[:d], H)
+                H, rank = H + pins @ pins.T, d - pins.shape[1]
+                accurate = matrices.is_well_conditioned(H, mean[:d])
+            if accurate:
+                return _through(mean, matrices.solve_symmetric(H, products[:d, d])), rank
 
     mean = matrices.column_means(table, weights) if fit_intercept else np.zeros(d + 1)
     R = matrices.triangle(table, weights, mean if fit_intercept else None)
@@ -63,6 +74,38 @@ def least_squares(
         R = np.vstack([R, np.sqrt(penalty) * np.eye(d, d + 1)])
     shortest, rank = _shortest_solution(R[:, :d], R[:, d], mean[:d])
     return _through(mean, shortest), rank
+
+
+def _interpolate(X: Floats, y: Floats, fit_intercept: bool) -> Floats | None:
+    """θ = Xᵀ(XXᵀ)⁻¹y, the shortest θ that fits every row exactly, if XXᵀ is well conditioned."""
+    mean = np.r_[matrices.column_means(X), y.mean()] * fit_intercept
+    with np.errstate(over="ignore", invalid="ignore"):
+        centred, offset = X - mean[:-1], matrices.column_norms(mean[:-1, None])
+        kernel = centred @ centred.T
+        if fit_intercept:  # centred rows sum to 0; fill in that direction, which centred y lacks
+            kernel += kernel.trace() / kernel.size
+    if not matrices.is_well_conditioned(kernel, offset):
+        return None
+    return _through(mean, matrices.solve_symmetric(kernel, y - mean[-1]) @ centred)
+
+
+def _redundancies(X: Floats, weights: Floats, mean: Floats, H: Floats) -> Floats:
+    """Columns N with (X − mean) N = 0, such as one for each full set of one-hot columns.
+
+    Solving with H + NNᵀ gives the fit that has no part along N, which is the shortest. H only
+    suggests the directions, since it cannot tell small from zero: the rows must confirm each.
+    """
+    C, scale = matrices.unit_diagonal(H)
+    values, vectors = np.linalg.eigh(C)
+    flat = vectors[:, values < 1e-10]
+    takes_part = np.abs(flat).max(axis=1, initial=0) > 1e-13
+    N = flat * (takes_part / scale)[:, None]
+    centred = X - mean
+    left = matrices.column_norms(centred @ N * np.sqrt(weights)[:, None])
+    too_small_to_square = centred[:, H.diagonal() < 1e-280].any()
+    N = N[:, (left <= matrices.rounding_level(len(H))) & ~too_small_to_square]
+    pins: Floats = N / matrices.column_norms(N / scale[:, None])
+    return pins
 
 
 def _through(mean: Floats, slopes: Floats) -> Floats:

@@ -29,6 +29,7 @@ class LogisticRegression(GeneralisedLinearModel, LinearClassifier):
     class_weight: "balanced", or a dict from label to weight.
     """
 
+    max_iter: int = 500  # nearly separable classes can take more than 100 damped steps
     C: float = 1.0
     class_weight: Literal["balanced"] | dict[object, float] | None = None
 

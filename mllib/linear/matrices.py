@@ -8,8 +8,10 @@ from collections.abc import Callable
 import numpy as np
 
 from mllib.arrays import Floats
+from mllib.linear.design import Design
 
 BLOCK_SIZE = 2**15  # numbers
+LARGE = 2**20  # numbers; a smaller table is cheap to copy
 EPSILON = float(np.finfo(np.float64).eps)
 
 
@@ -33,6 +35,14 @@ def column_means(X: Floats, weights: Floats | None = None) -> Floats:
     return mean
 
 
+def spares_centring(X: Floats, centre: Floats, spreads: float) -> bool:
+    """Whether X is large, and each column's centre lies within so many of its spreads of 0."""
+    if X.size < LARGE or not (X.flags.c_contiguous or X.flags.f_contiguous):
+        return False
+    spread = np.median(np.abs(X[:: len(X) // 64 + 1] - centre), axis=0)
+    return bool((np.abs(centre) <= spreads * spread).all())
+
+
 def column_norms(A: Floats) -> Floats:
     """√Σᵢ Aᵢⱼ², even where the squares would overflow or vanish."""
     with np.errstate(over="ignore"):
@@ -49,7 +59,7 @@ def nonzero(scale: Floats) -> Floats:
     return safe
 
 
-def gram(X: Floats, weights: Floats) -> Floats:
+def gram(X: Floats | Design, weights: Floats) -> Floats:
     """Xᵀ diag(weights) X."""
     roots = np.sqrt(weights)[:, None]
     total = np.zeros((X.shape[1], X.shape[1]))
@@ -63,14 +73,16 @@ def moments(X: Floats, weights: Floats | None = None) -> tuple[Floats, Floats]:
     """The mean μ, and the covariance Σᵢ wᵢ (xᵢ − μ)(xᵢ − μ)ᵀ.
 
     Multiplying before centring would cancel away the digits of data far from the origin. Any point
-    near μ avoids that, so equally weighted rows are read only once.
+    near μ avoids that, so equally weighted rows are read only once. The origin may be one.
     """
     n, d = X.shape
     near = column_means(sample_rows(X)) if weights is None else column_means(X, weights)
     roots = np.ones(n) if weights is None else np.sqrt(n * weights)
+    as_given = weights is None and spares_centring(X, near, spreads=3)
+    near *= not as_given
     offset, products = np.zeros(d), np.zeros((d, d))
     for rows in row_blocks(n, d, at_least=2 * d):
-        block = X[rows] - near
+        block = X[rows] if as_given else X[rows] - near
         if weights is not None:
             block *= roots[rows, None]
         offset += roots[rows] @ block
@@ -123,6 +135,11 @@ def triangle(X: Floats, weights: Floats, mean: Floats | None) -> Floats:
     return R if mean is None else R[1:, 1:]
 
 
+def rounding_level(d: int) -> float:
+    """The most that rounding leaves of a combination of d columns of size 1 that should be 0."""
+    return float(100 * EPSILON * d**0.5)
+
+
 def reliable_svd(R: Floats, mean: Floats | None) -> tuple[Floats, Floats, Floats, Floats]:
     """U, s, Vᵀ and `size` with R = U diag(s) Vᵀ diag(size), less directions that are only rounding.
 
@@ -131,7 +148,7 @@ def reliable_svd(R: Floats, mean: Floats | None) -> tuple[Floats, Floats, Floats
     """
     size = nonzero(np.hypot(column_norms(R), 0 if mean is None else mean))
     U, s, Vt = np.linalg.svd(R / size, full_matrices=False)
-    keep = s > 100 * EPSILON * np.sqrt(R.shape[1])
+    keep = s > rounding_level(R.shape[1])
     return U[:, keep], s[keep], Vt[keep], size
 
 

@@ -1,5 +1,6 @@
 """Damped Newton's method, also called iteratively reweighted least squares, for every family."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,6 +14,7 @@ from mllib.linear.objective import Objective
 ALWAYS_EXACT = 64  # parameters; up to here every step is the textbook one
 NEVER_EXACT = 2500  # beyond this the Hessian would take too much memory
 COSTLY = 5e7  # multiply-adds in one Hessian
+STALE = 15  # products in one step, after which the diagonal of H is worked out afresh
 
 Outcome = Literal["converged", "no optimum", "stopped"]
 
@@ -100,7 +102,7 @@ def minimise(J: Objective, theta: Floats, *, max_iter: int, tol: float) -> Newto
 def _lacks_an_outcome(J: Objective) -> bool:
     """Then the intercept, which has no penalty, can run away."""
     all_ones = isinstance(J.family, Bernoulli) and J.y.all()
-    return bool(J.X[0, 0] and (all_ones or not J.y.any(axis=1).all()))
+    return J.has_intercept and bool(all_ones or not J.y.any(axis=1).all())
 
 
 def _reach(J: Objective, eta: Floats, change: Floats) -> float:
@@ -115,9 +117,13 @@ def _reach(J: Objective, eta: Floats, change: Floats) -> float:
     return float((gains * np.abs(change)).sum() / gains.sum()) if gains.any() else np.inf
 
 
+def _can_sample(J: Objective) -> bool:
+    return len(J.X) >= max(20_000, 500 * len(J.y) * len(J.penalty)) and bool(J.penalty.any())
+
+
 def head_start(J: Objective, theta: Floats) -> Floats:
     """On a very long table, start from the fit to every 16th row, which is nearly free."""
-    if len(J.X) < max(20_000, 500 * theta.size) or not J.penalty.any():
+    if not _can_sample(J):
         return theta
     X, y, weights = np.asfortranarray(J.X[::16]), J.y[:, ::16].copy(), J.weights[::16]
     sample = Objective(J.family, X, y, weights / weights.sum(), 16 * J.penalty)
@@ -125,7 +131,8 @@ def head_start(J: Objective, theta: Floats) -> Floats:
         return theta
     guess = minimise(sample, theta, max_iter=10, tol=0.05).thetas[-1]
     # The intercept alone sets the scores of θ. Rows unlike the sample can make the guess worse.
-    return guess if J.cost(guess, J.scores(guess)) < J.loss(theta[:, :1] * J.X[0, 0]) else theta
+    better = J.cost(guess, J.scores(guess)) < J.loss(theta[:, :1] * J.has_intercept)
+    return guess if better else theta
 
 
 class _Directions:
@@ -133,7 +140,8 @@ class _Directions:
 
     With many parameters, conjugate gradients usually need only a few products with H. Once they
     have cost as much as forming H would, the problem is a hard one and later steps are exact.
-    A costly H is used again for as long as it still cuts the error fourfold in a step.
+    A costly H is used again for as long as it still cuts the error fourfold in a step, and on a
+    very long table the first one comes from every 8th row.
     """
 
     def __init__(self, J: Objective) -> None:
@@ -142,17 +150,26 @@ class _Directions:
         P = K * p
         self.reuses = n * P**2 > COSTLY and bool(J.penalty.any())
         self.H: Floats | None = None
+        self.diagonal: Floats | None = None
         self.promised = 0.0
         self.exact, self.affordable = P <= ALWAYS_EXACT, P <= NEVER_EXACT
         product_cost = n * p * (4 * K + 12) + 100 * n * K + 500_000
         self.budget = (n * P**2 + P**3) // product_cost if self.affordable else 500
 
     def find(self, eta: Floats, gradient: Floats, cost: float) -> Floats:
-        if not self.exact and self.budget >= 8:
-            rough, solved = conjugate_gradients(self.J, eta, gradient, cost, self.budget)
-            if solved or not self.affordable:
+        if not self.exact and self.budget >= 4:
+            if self.diagonal is None:
+                self.diagonal = nonzero(self.J.hessian_diagonal(eta))
+            product = self.J.hessian_product(eta)
+            rough, used = conjugate_gradients(product, self.diagonal, gradient, cost, self.budget)
+            if used > STALE:
+                self.diagonal = None
+            if used < self.budget or not self.affordable:
                 return rough
             self.exact = True
+        if self.H is None and self.reuses and _can_sample(J := self.J):
+            sample = Objective(J.family, J.X[::8], J.y[:, ::8], 8 * J.weights[::8], J.penalty)
+            self.H, self.promised = pin_common_shift(sample.hessian(eta[:, ::8]), len(eta)), np.inf
         step = None if self.H is None else newton_step(self.H, gradient)
         if step is None or -np.vdot(gradient, step) > self.promised / 16:
             H = pin_common_shift(self.J.hessian(eta), len(eta))
@@ -162,10 +179,16 @@ class _Directions:
 
 
 def conjugate_gradients(
-    J: Objective, eta: Floats, gradient: Floats, cost: float, budget: int
-) -> tuple[Floats, bool]:
-    """Roughly the Newton step, closer as the optimum nears; and whether `budget` sufficed."""
-    times_hessian, diagonal = J.hessian_product(eta), nonzero(J.hessian_diagonal(eta))
+    times_hessian: Callable[[Floats], Floats],
+    diagonal: Floats,
+    gradient: Floats,
+    cost: float,
+    budget: int,
+) -> tuple[Floats, int]:
+    """Roughly the Newton step, closer as the optimum nears; and how many products it took.
+
+    That is the whole `budget` if it failed. `diagonal` need only resemble the diagonal of H.
+    """
 
     def precondition(residual: Floats) -> Floats:
         z = residual / diagonal
@@ -177,9 +200,10 @@ def conjugate_gradients(
     direction = precondition(residual)
     size = float(np.vdot(residual, direction))
     goal = size * min(0.03, max(size / cost, 0) ** 0.5) if cost > 0 else size
-    for _ in range(budget):
+    goal = max(goal, min(0.03 * size, 1e-12 * cost))  # no finer than the answer can use
+    for used in range(budget):
         if size <= goal:
-            break
+            return step, used
         pushed = times_hessian(direction)
         if (curvature := float(np.vdot(direction, pushed))) <= 0:
             break
@@ -188,4 +212,4 @@ def conjugate_gradients(
         z = precondition(residual)
         previous, size = size, float(np.vdot(residual, z))
         direction = z + size / previous * direction
-    return step, size <= goal
+    return step, budget

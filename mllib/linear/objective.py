@@ -13,6 +13,7 @@ from functools import cached_property
 import numpy as np
 
 from mllib.arrays import Floats
+from mllib.linear.design import Design
 from mllib.linear.families import Family
 from mllib.linear.matrices import gram, row_blocks
 
@@ -20,10 +21,14 @@ from mllib.linear.matrices import gram, row_blocks
 @dataclass(frozen=True)
 class Objective:
     family: Family
-    X: Floats  # (n, p); column 0 multiplies the intercept
+    X: Floats | Design  # (n, p); column 0 multiplies the intercept
     y: Floats  # (K, n)
     weights: Floats  # (n,), with sum 1
     penalty: Floats  # (p,)
+
+    @property
+    def has_intercept(self) -> bool:
+        return bool(self.X[:1][0, 0])
 
     def scores(self, theta: Floats) -> Floats:
         """η = θᵀx for every row."""

@@ -13,7 +13,7 @@ from mllib.linear.coordinates import with_intercept
 from mllib.linear.path import Steps, capacity
 from mllib.validation import as_matrix, as_rng, check_choice, check_int, check_number
 
-LOOK_AHEAD = 64  # rows scored at once in search of the next mistake
+LOOK_AHEAD = 32  # rows scored at once in search of the next mistake
 
 
 def perceptron_pass(theta: Floats, signed: Floats) -> tuple[list[int], float]:
@@ -67,7 +67,7 @@ class Perceptron(LinearClassifier):
         check_choice("shuffle", self.shuffle, (True, False))
         if self.tol is not None:
             check_number("tol", self.tol)
-        design = with_intercept(as_matrix(X), self._has_intercept())
+        design = np.ascontiguousarray(with_intercept(as_matrix(X), self._has_intercept()))
         if np.abs(design).max() > 1e140:
             raise ValueError("X is too large for the perceptron: standardise its columns first.")
         codes = self._learn_classes(y, len(design))
@@ -97,7 +97,7 @@ class Perceptron(LinearClassifier):
         rows: list[int] = []
         for _ in range(self.max_iter):
             order = rng.permutation(n) if self.shuffle else np.arange(n)
-            mistakes, loss = perceptron_pass(theta, signed[order])
+            mistakes, loss = perceptron_pass(theta, signed.take(order, axis=0))
             counts.append(len(mistakes))
             rows += order[mistakes[: capacity(p) - 1 - len(rows)]].tolist()
             loss *= self.eta0 / n

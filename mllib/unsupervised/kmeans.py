@@ -43,7 +43,8 @@ def kmeans_plus_plus(
     D2 = points.squared_distances(centres[:, 0])
     for k in range(1, K):
         candidates = points.X[_draw(weights * D2, trials, rng)]
-        outcomes = np.minimum(points.squared_distances(candidates), D2[:, None])
+        outcomes = points.squared_distances(candidates)
+        np.minimum(outcomes, D2[:, None], out=outcomes)
         best = (outcomes @ weights).argmin(axis=1)
         centres[:, k], D2 = candidates[run, best], outcomes[run, best]
     return centres
@@ -71,7 +72,8 @@ def lloyd(points: Points, weights: Floats, centres: Floats, max_iter: int, tol: 
     make that huge, so it is capped at ten times the variance within the clusters.
     """
     K = centres.shape[1]
-    variance, per_number = _mean_variance(points, weights), weights / (weights.sum() * points.d)
+    variance = _mean_variance(points, weights)
+    cap = 10 * tol * weights / (weights.sum() * points.d)
     trails = {run: [start] for run, start in enumerate(centres)}
     finished: dict[int, Run] = {}
     labels, _ = assign(points, centres)
@@ -80,7 +82,7 @@ def lloyd(points: Points, weights: Floats, centres: Floats, max_iter: int, tol: 
         before, centres = centres, move(centres, totals[..., :-1], totals[..., -1:])
         previous, (labels, distances) = labels, assign(points, centres)
         shift = (centres - before).reshape(len(centres), -1)
-        still = np.vecdot(shift, shift) <= tol * np.minimum(variance, 10 * (distances @ per_number))
+        still = np.vecdot(shift, shift) <= np.minimum(tol * variance, distances @ cap)
         settled = still | (labels == previous).all(axis=1)
         for i, (run, done) in enumerate(zip(list(trails), settled.tolist(), strict=True)):
             trails[run].append(centres[i])

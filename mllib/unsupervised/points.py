@@ -6,6 +6,7 @@ from mllib.arrays import Floats, Ints
 from mllib.linear.matrices import row_blocks, sample_rows
 
 ALL = slice(None)
+MANY_CENTRES = 48
 
 
 def middle(X: Floats) -> Floats:
@@ -50,6 +51,9 @@ class Points:
         Centres of shape (runs, K, d) give two arrays of shape (runs, n).
         """
         runs, K, d = centres.shape
+        if K >= MANY_CENTRES:
+            found = [self._nearest_of_many(run) for run in centres]
+            return np.array([labels for labels, _ in found]), np.array([low for _, low in found])
         flat = centres.reshape(-1, d)
         expanded = self._expand(flat)
         countdown = np.arange(K, 0, -1, dtype=np.min_scalar_type(K))[:, None]
@@ -65,6 +69,19 @@ class Points:
             np.maximum.reduce(is_least * countdown, axis=1, out=labels[:, rows])
         return K - labels, least
 
+    def _nearest_of_many(self, centres: Floats) -> tuple[Ints, Floats]:
+        """With each row's distances side by side in memory, where a long argmin is quick."""
+        expanded = np.ascontiguousarray(self._expand(centres).T)
+        labels, least = np.empty(self.n, np.min_scalar_type(len(centres))), np.empty(self.n)
+        for rows in row_blocks(self.n, len(centres), at_least=256):
+            distances = self.table[rows] @ expanded
+            each, nearest = np.arange(len(distances)), distances.argmin(axis=1)
+            if np.count_nonzero(distances[each, nearest] < self._doubtful_below[rows]):
+                self._redo_doubtful(distances.T, centres, rows)
+                nearest = distances.argmin(axis=1)
+            labels[rows], least[rows] = nearest, distances[each, nearest]
+        return labels, least
+
     def totals(self, labels: Ints, weights: Floats, K: int, subset: Ints | None = None) -> Floats:
         """(Σ wx, Σ w) of each cluster, as (runs, K, d + 1), over all rows or a subset of them."""
         table = self.table
@@ -74,13 +91,17 @@ class Points:
         totals = np.zeros((len(labels) * K, self.d + 2))
         for rows in row_blocks(len(table), len(totals), at_least=512):
             members = (labels[:, None, rows] == clusters).astype(np.float64)
-            members *= weights[rows]
-            totals += members.reshape(len(totals), -1) @ table[rows]
+            block = table[rows]
+            if len(totals) > 2 * self.d:  # weight the smaller of the two factors
+                block = block * weights[rows, None]
+            else:
+                members *= weights[rows]
+            totals += members.reshape(len(totals), -1) @ block
         return totals[:, :-1].reshape(len(labels), K, -1)
 
     def _expand(self, centres: Floats) -> Floats:
         expanded = np.empty((len(centres), self.d + 2))
-        expanded[:, :-2] = -2 * centres
+        np.multiply(centres, -2, out=expanded[:, :-2])
         expanded[:, -2], expanded[:, -1] = np.vecdot(centres, centres), 1
         return expanded
 

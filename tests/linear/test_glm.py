@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -110,6 +112,41 @@ def test_every_route_through_the_solver_reaches_the_optimum(shape, C):
     model = LogisticRegression(C=C).fit(X, y)
     assert np.abs(gradient(model, X, y)).max() < 2e-5
     assert (np.diff(model.path_.cost) < 1e-12).all()
+
+
+@pytest.mark.parametrize(
+    ("K", "params"), [(2, {}), (3, {"C": np.inf}), (2, {"fit_intercept": False})]
+)
+def test_a_large_table_is_not_copied_and_gives_the_same_fit(K, params):
+    X, y = classes(30_000, 60, K)
+    tracemalloc.start()
+    model = LogisticRegression(**params).fit(X, y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 0.8 * X.nbytes
+    copied = LogisticRegression(**params).fit(np.repeat(X, 2, axis=1)[:, ::2], y)  # not contiguous
+    assert_allclose(model.predict_proba(X), copied.predict_proba(X), atol=1e-8)
+    assert_allclose(model.coef_stderr_, copied.coef_stderr_, rtol=1e-8)
+
+
+def test_a_column_that_the_sampled_rows_never_show():
+    X, y = classes(40_000, 40)
+    X[:, 0] = np.arange(len(X)) % 8 == 3
+    model = LogisticRegression(C=1e8).fit(X, y)
+    assert np.abs(gradient(model, X, y)).max() < 2e-5
+
+
+@pytest.mark.parametrize("seed", [51, 119])
+def test_six_nearly_separable_classes_in_wildly_unequal_units_converge(seed):
+    rng = np.random.default_rng(seed)
+    n, d = rng.integers(20, 120), rng.integers(8, 30)
+    X = rng.normal(size=(n, d))
+    scores = X @ rng.normal(size=(d, 6)) * 10 ** rng.uniform(0.5, 2)
+    y = (scores + rng.gumbel(size=(n, 6))).argmax(axis=1)
+    X = (X + rng.normal(size=d) * rng.choice([0, 10])) * 10 ** rng.uniform(-4, 7, d)
+    model = LogisticRegression(C=10 ** rng.uniform(-1, 4)).fit(X, y)
+    assert model.converged_
+    assert model.score(X, y) == 1
 
 
 def test_a_thousand_random_features_with_a_faint_penalty():

@@ -147,3 +147,30 @@ def test_an_outlier_moves_least_squares_but_not_absolute_deviations(outlier):
 def test_a_bad_parameter_is_named(model):
     with pytest.raises(ValueError, match=repr(model).split("(")[1].split("=")[0]):
         model.fit(*data())
+
+
+@pytest.mark.parametrize("fit_intercept", [True, False])
+@pytest.mark.parametrize("kind", ["wide", "wide with a repeated row", "one-hot"])
+def test_dependent_columns_get_the_shortest_slopes(kind, fit_intercept):
+    X, y, w = data(300, 3) if kind == "one-hot" else data(20, 50)
+    if kind == "one-hot":
+        levels = np.random.default_rng(1).integers(9, size=(300, 3))  # the tenth never occurs
+        X = np.c_[1e3 * X, np.eye(10)[levels].reshape(300, 30)]
+    if "repeated" in kind:
+        X[0] = X[1]
+    model = LinearRegression(fit_intercept=fit_intercept).fit(X, y, w + 1)
+    table = np.c_[X, y] - fit_intercept * np.average(np.c_[X, y], axis=0, weights=w + 1)
+    table *= np.sqrt(w + 1)[:, None]
+    slopes, _, rank, _ = np.linalg.lstsq(table[:, :-1], table[:, -1], rcond=1e-10)
+    assert_allclose(model.coef_, slopes, atol=1e-9)
+    assert model.rank_ == rank
+
+
+@pytest.mark.parametrize("kind", ["nearly equal", "tiny"])
+def test_a_faint_direction_among_many_columns_is_not_taken_for_redundant(kind):
+    X, _, _ = data(200, 25)
+    y = X[:, 0].copy()
+    X[:, 0] = X[:, 1] + 1e-9 * y if kind == "nearly equal" else 1e-200 * y
+    model = LinearRegression().fit(X, y)
+    assert model.rank_ == 25
+    assert_allclose(model.predict(X), y, atol=1e-4)

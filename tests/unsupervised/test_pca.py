@@ -81,3 +81,12 @@ def test_bad_data_are_named():
         PCA().fit(cloud() * 1e200)
     with pytest.raises(ValueError, match="transform gives 2"):
         PCA(2).fit(cloud()).inverse_transform(cloud())
+
+
+@pytest.mark.parametrize("offset", [0, 1e9])
+def test_a_large_table_keeps_its_digits_near_the_origin_and_far_from_it(offset):
+    X = cloud(60_000, 20) - 2 + offset
+    model = PCA(3).fit(X)
+    variances = np.linalg.eigvalsh(np.cov(X - offset, rowvar=False))
+    assert_allclose(model.explained_variance_, variances[:-4:-1], rtol=1e-11)
+    assert_allclose(model.mean_, (X - offset).mean(axis=0) + offset, rtol=1e-11)
