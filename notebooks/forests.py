@@ -503,13 +503,12 @@ def sweep_figure(page):
 
 
 @app.function
-def judge_bagging(study, d):
-    """The sentence for a finished sweep: bagging against the usual m = d/3, and the best m."""
-    bagging, usual = study.by_m[d], round(d / 3)
-    forest, wins = study.by_m[usual], study.wins(usual, d)
+def judge_bagging(study, d, m=3):
+    """The sentence for a finished sweep: bagging, which has m = d, against a smaller m."""
+    bagging, forest, wins = study.by_m[d], study.by_m[m], study.wins(m, d)
     verdict = "The forest wins" if wins >= 8 else "Bagging wins" if wins <= 2 else "They are level"
-    best = min(study.by_m, key=lambda m: study.by_m[m].mse)
-    return f"From bagging to the usual m = {usual}, ρ goes from {bagging.rho:.2f} to {forest.rho:.2f}, and bias² from {bagging.bias2[-1]:.2f} to {forest.bias2[-1]:.2f}. The MSE goes from **{bagging.mse:.3g} to {forest.mse:.3g}**, and falls on {wins} of the 10 training sets of 200 rows. **{verdict}.** The least MSE is at m = {best}."
+    best = min(study.by_m, key=lambda k: study.by_m[k].mse)
+    return f"From bagging to m = {m}, ρ goes from {bagging.rho:.2f} to {forest.rho:.2f}, and bias² from {bagging.bias2[-1]:.2f} to {forest.bias2[-1]:.2f}. The MSE goes from **{bagging.mse:.3g} to {forest.mse:.3g}**, and falls on {wins} of the 10 training sets of 200 rows. **{verdict}.** The least MSE is at m = {best}."
 
 
 @app.cell

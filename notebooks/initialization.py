@@ -322,7 +322,7 @@ def symmetry_draw(
                 }
             equal, random = (study.distinct_units(net, theta) for theta in run.at(t)[1:])
             yield Frame(
-                f"At step {t} the equal start has **{counted(equal, 'distinct unit')}** of {symmetry_width.value}, and gets **{right[1]:.0%}** of 500 new points right. The random start has {random}, and gets **{right[2]:.0%}**. From zeros, every point gets the same answer: **{right[0]:.0%}**.",
+                f"At step {t} the equal start has **{counted(equal, 'distinct unit')}** of {symmetry_width.value}, and gets **{right[1]:.0%}** of 500 new points right. The random start has {random}, and gets **{right[2]:.0%}**. From zeros, every point gets the same answer, and **{right[0]:.0%}** are right.",
                 progress=progress,
                 now={"x": t},
                 **viz.scatter(sample),

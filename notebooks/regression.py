@@ -608,7 +608,7 @@ def units_draw(standardise, units, units_mean, units_spread, units_step):
         needed, so_far = len(path) - 1, path[: units_step.value + 1].round(3)
         kappas, (gentle, steep) = np.geomspace(1, 500, 60), bowl.curvatures
         return Frame(
-            f"The curvatures are {steep:.3g} and {gentle:.3g}, so **κ = {bowl.condition_number:.3g}** and α must stay under {bowl.largest_step:.2f}. With the best α, {bowl.best_step:.2f}, descent needs **{counted(needed, 'step')}**. The fitted line makes the same predictions in any units.",
+            f"The curvatures are {steep:.3g} and {gentle:.3g}, so **κ = {bowl.condition_number:.3g}** and α must stay under {bowl.largest_step:.4g}. With the best α, {bowl.best_step:.4g}, descent needs **{counted(needed, 'step')}**. The fitted line makes the same predictions in any units.",
             path=paths({"Descent at the best α": so_far}),
             here=paths({"Now": so_far[-1]}),
             theory=viz.curves(kappas, {"Theory": regression.steps_in_theory(kappas)}),
@@ -796,7 +796,7 @@ def oval_text():
     ### Near in which direction?
 
     With two features, the points of equal weight lie on a circle around the query. But $y$ may change fast in one
-    direction, and hardly at all in another. A matrix $\Sigma$ ("sigma") stretches the circle into an oval:
+    direction, and hardly at all in another. A matrix $\Sigma$ (a capital sigma, and not a sum) stretches the circle into an oval:
 
     $$
     w_i = \exp\Big(-\frac{(x_i - x)^\top\Sigma^{-1}(x_i - x)}{2\tau^2}\Big)
@@ -864,10 +864,13 @@ def oval_draw(oval, oval_1, oval_2, oval_tau, stretch, turn):
             neighbours.error(tau, stretch.value, turn.value),
             neighbours.error(tau, 1, 0),
         )
+        aside = f"With a circle of the same area it is **{circle:.3f}**."
+        if stretch.value == 1:
+            aside = "This is a circle, so turning it changes nothing."
         entries = draw.oval_entries(model, sample, query)
         for progress, errors in neighbours.errors_by_turn(tau, stretch.value):
             yield Frame(
-                f"Σ has the rows {vector(Sigma[0])} and {vector(Sigma[1])}. With this oval the validation error is **{error:.3f}**; with a circle of the same area it is **{circle:.3f}**.",
+                f"Σ has the rows {vector(Sigma[0])} and {vector(Sigma[1])}, and the validation error is **{error:.3f}**. {aside}",
                 progress=progress,
                 by_turn=viz.curves(neighbours.TURNS[: len(errors)], {"Validation": errors}),
                 now={"x": turn.value, "y": error},

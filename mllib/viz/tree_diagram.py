@@ -12,7 +12,7 @@ from mllib.datasets import Dataset
 from mllib.trees import DecisionTreeClassifier, Tree, rule_lines
 from mllib.viz.marks import mark, points
 from mllib.viz.panels import Axis, Key, Layer, Panel
-from mllib.viz.theme import FAINT, GOLD, GREY, INK
+from mllib.viz.theme import FAINT, GOLD, GREY, INK, PAPER
 
 LABELLED_LEAVES = 8  # with more, the text would overlap, and tooltips take over
 
@@ -46,12 +46,13 @@ def tree_diagram(title: str = "The tree", aspect: float = 1.2, lit: str = "") ->
     text = {"dy": {"expr": "datum.dy"}, "fontSize": 13, "clip": False, "color": INK}
     split = {"size": {"expr": "datum.size"}, "color": GREY, "opacity": 1}
     key = [Key("Question: yes goes left", GREY, "circle"), Key(lit, GOLD)]
+    halo = text | {"stroke": PAPER, "strokeWidth": 4}  # keeps the edges out of the letters
     return Panel(
         Layer(
             [mark("edges", "rule", "x y x2 y2", edge), mark("splits", "circle", "x y", split)], key
         ),
         Layer(points("tips").charts),
-        Layer([mark("node_text", "text", "x y", text, text={"field": "text"})]),
+        Layer([mark("node_text", "text", "x y", s, text={"field": "text"}) for s in (halo, text)]),
         x=Axis(hidden=True),
         y=Axis(domain=(1.13, -0.13), hidden=True),
         title=title,
