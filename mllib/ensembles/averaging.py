@@ -9,29 +9,14 @@ import numpy as np
 
 from mllib.arrays import Array, Data, Floats, Ints, Seed
 from mllib.base import Classifier, Estimator, Regressor, clone
-from mllib.ensembles.members import reseeded, takes_weights
+from mllib.ensembles.bootstrap import bootstrap_counts, out_of_bag_average
+from mllib.ensembles.members import fit_weighted, reseeded
 from mllib.metrics import accuracy_score, r2_score
 from mllib.trees.estimators import DecisionTreeClassifier, DecisionTreeRegressor
 from mllib.trees.settings import count_or_share, tree_weights
 from mllib.trees.structure import Tree, shares
 from mllib.trees.walk import value_blocks
 from mllib.validation import as_matrix, as_rng, as_vector, check_choice, check_int
-
-
-def bootstrap_counts(rng: np.random.Generator, weights: Floats, size: int, B: int) -> Ints:
-    """How often each row is drawn, in B samples of `size` draws with replacement: shape (B, n).
-
-    A row's chance at each draw is its share of the weight.
-    """
-    n, equal = len(weights), weights.min() == weights.max()
-    edges = weights.cumsum()
-    counts = np.empty((B, n), dtype=np.int32)
-    for some in np.array_split(counts, min(B, 1 + B * max(size, n) // 2**16)):
-        u = rng.random((len(some), size))
-        rows = (u * n).astype(np.intp) if equal else edges.searchsorted(u * edges[-1], "right")
-        rows += np.arange(0, some.size, n)[:, None]
-        some[:] = np.bincount(rows.ravel(), minlength=some.size).reshape(some.shape)
-    return counts
 
 
 @dataclass(eq=False, repr=False)
@@ -143,17 +128,10 @@ class Averaging(Estimator):
         return bootstrap_counts(rng, weights / weights.max(), max(int(size), 1), B)
 
     def _fit_member(self, X: Floats, y: Array, weights: Array, rng: np.random.Generator) -> Any:
-        """Drawn rows are repeated, which means the same to every kind of model."""
         member = reseeded(self._template, rng)
         if isinstance(self, Classifier) and len(np.unique(y[weights > 0])) == 1:
             member = DecisionTreeClassifier()  # many models refuse one class; a leaf just names it
-        if (weights == weights.round()).all():
-            rows = np.arange(len(X)).repeat(weights.astype(np.intp))
-            member.fit(X[rows], y[rows])
-        elif takes_weights(member):
-            member.fit(X, y, sample_weight=weights)
-        else:
-            raise ValueError(f"{member!r} takes no sample_weight, so it needs bootstrap=True.")
+        fit_weighted(member, X, y, weights)
         return member
 
     def _step_trees(self, members: range) -> Tree | None:
@@ -164,13 +142,8 @@ class Averaging(Estimator):
 
     def _score_out_of_bag(self, X: Floats, y: Array, weights: Floats) -> None:
         """Predict each row from the members that never saw it, and score the rows that have any."""
-        out = self.bootstrap_counts_ == 0
-        total = np.zeros((len(X), self._n_outputs))
-        for members, answers in self._answers(X):
-            total += np.einsum("bn,bnk->nk", out[members], answers)
-        with np.errstate(invalid="ignore"):
-            average = total / out.sum(axis=0)[:, None]
-        scored = out.any(axis=0) & (weights > 0)
+        average = out_of_bag_average(self._answers(X), self.bootstrap_counts_, self._n_outputs)
+        scored = (self.bootstrap_counts_ == 0).any(axis=0) & (weights > 0)
         if isinstance(self, Classifier):
             self.oob_decision_function_ = average
             predicted, metric = self.classes_[average.argmax(axis=1)], accuracy_score

@@ -17,10 +17,10 @@ from mllib.linear.families import one_hot, sigmoid, softmax
 from mllib.model_selection import train_test_split
 from mllib.trees import DecisionTreeRegressor
 from mllib.trees.histograms import HistogramGrower
+from mllib.trees.ranks import Ranks
 from mllib.trees.saplings import Sapling, SaplingGrower, as_tree
 from mllib.trees.settings import TreeSettings, tree_weights
 from mllib.trees.sorting import SortingGrower
-from mllib.trees.splits import Ranks
 from mllib.trees.structure import Tree, join, shares
 from mllib.trees.walk import value_blocks
 from mllib.validation import (

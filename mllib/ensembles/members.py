@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from mllib.arrays import Array, Floats
 from mllib.base import Classifier, Estimator, Regressor, clone
 
 
@@ -32,6 +33,17 @@ def checked_member(estimator: Any, default: Any) -> Any:
 
 def takes_weights(model: Any) -> bool:
     return "sample_weight" in inspect.signature(model.fit).parameters
+
+
+def fit_weighted(model: Any, X: Floats, y: Array, weights: Array) -> None:
+    """Whole weights repeat their rows, which means the same to every kind of model."""
+    if (weights == weights.round()).all():
+        rows = np.arange(len(X)).repeat(weights.astype(np.intp))
+        model.fit(X[rows], y[rows])
+    elif takes_weights(model):
+        model.fit(X, y, sample_weight=weights)
+    else:
+        raise ValueError(f"{model!r} takes no sample_weight, so it needs bootstrap=True.")
 
 
 def reseeded(template: Any, rng: np.random.Generator) -> Any:

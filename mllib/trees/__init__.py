@@ -1,8 +1,8 @@
 """Decision trees, and the machinery that ensembles of them share."""
 
 from mllib.trees.estimators import DecisionTreeClassifier, DecisionTreeRegressor
+from mllib.trees.gains import gain_curve
 from mllib.trees.pruning import PruningPath
-from mllib.trees.splits import gain_curve
 from mllib.trees.structure import Tree
 from mllib.trees.surface import paint, paint_each
 from mllib.trees.text import export_text, rule_lines

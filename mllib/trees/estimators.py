@@ -14,7 +14,7 @@ from mllib.trees.grow import Grower
 from mllib.trees.impurity import IMPURITIES
 from mllib.trees.settings import TreeSettings, tree_weights
 from mllib.trees.structure import Tree, shares
-from mllib.trees.targets import Classes, Numbers, Target
+from mllib.trees.targets import Classes, Numbers, Target, TwoClasses
 from mllib.trees.walk import find_leaves
 from mllib.validation import as_matrix, as_rng, as_vector, check_choice, check_number
 
@@ -155,6 +155,8 @@ class DecisionTreeClassifier(DecisionTree, Classifier):
     def _target(self, y: Data, used: Bools) -> Target:
         check_choice("criterion", self.criterion, IMPURITIES)
         codes = self._learn_classes(y, len(used))
+        if self.criterion == "gini" and len(self.classes_) == 2:
+            return TwoClasses(codes)
         return Classes(codes, len(self.classes_), IMPURITIES[self.criterion])
 
 

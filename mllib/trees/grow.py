@@ -8,8 +8,9 @@ import numpy as np
 
 from mllib.arrays import Array, Floats, Ints
 from mllib.trees.draws import FeatureDraws, child_keys
-from mllib.trees.segments import Segments, blocks, keep_freed_memory
-from mllib.trees.splits import CACHE, Ranks, Search, Splits, midpoint
+from mllib.trees.ranks import Ranks, midpoint
+from mllib.trees.segments import CACHE, Segments, blocks, keep_freed_memory
+from mllib.trees.splits import Search, Splits
 from mllib.trees.structure import Tree, join
 from mllib.trees.targets import Summary, Target
 
@@ -63,59 +64,54 @@ class Grower:
 
     def _levels(self, weights: Array, trees: slice) -> Iterator[Level]:
         limits, weights = self.limits, weights[trees]
-        owner, rows = weights.nonzero()
-        w = weights[owner, rows].astype(np.float64)
-        sizes = np.bincount(owner)
-        owner = np.arange(len(weights))
+        tree_of_row, rows = weights.nonzero()
+        w, nodes = weights[tree_of_row, rows].astype(np.float64), Segments(np.bincount(tree_of_row))
+        del tree_of_row
+        owner: Ints = np.arange(len(weights))
         keys: Ints = self.draws.root_keys[trees] if self.draws else owner
-        least_gain = limits.min_impurity_decrease * weights.sum(axis=1)
+        self.least_gain = limits.min_impurity_decrease * weights.sum(axis=1)
         least_size = max(limits.min_samples_split, 2 * limits.min_samples_leaf)
         depth = n_above = 0
         while True:
-            nodes = Segments(sizes)
             summary = self.target.summarise(rows, w, nodes)
-            is_open = (summary.impurity > 0) & (sizes >= least_size)
+            level = owner, nodes.sizes, *summary
+            is_open = (summary.impurity > 0) & (nodes.sizes >= least_size)
             (parents,) = is_open.nonzero()
             if depth >= limits.max_depth or not len(parents):
-                yield Level(owner, sizes, *summary, *[parents[:0]] * 4)
-                return
-            opened = summary
-            if len(parents) < len(sizes):
+                break
+            if len(parents) < len(is_open):
                 (kept,) = nodes.spread(is_open).nonzero()
-                rows, w, opened = rows.take(kept), w.take(kept), summary.take(parents)
-                nodes = Segments(sizes[parents])
+                rows, w, summary = rows.take(kept), w.take(kept), summary.take(parents)
+                nodes, owner = Segments(nodes.sizes[parents]), owner[parents]
+                keys = keys[parents] if self.draws else owner
                 del kept
 
-            n_both = nodes.sizes
-            worth, feature, n_left, order = self._split(
-                rows, w, nodes, opened, keys[parents], least_gain[owner[parents]]
-            )
-            if not worth.all():
-                order = order[worth.repeat(n_both)]
+            worth, feature, n_left, order = self._split(rows, w, nodes, summary, keys, owner)
+            sizes = nodes.sizes.repeat(2)
+            sizes[::2] = n_left
+            sizes[1::2] -= n_left
+            if (n_splits := np.count_nonzero(worth)) == 0:
+                break
+            if n_splits < len(worth):
+                order, sizes = order[nodes.spread(worth)], sizes[worth.repeat(2)]
                 parents, feature = parents[worth], feature[worth]
-                n_left, n_both = n_left[worth], n_both[worth]
-            rows, w = rows.take(order), w.take(order)
+                owner, keys = owner[worth], keys[worth]
+            rows, w, nodes = rows.take(order), w.take(order), Segments(sizes)
             del order
-            children = n_left.repeat(2)
-            children[1::2] = n_both - n_left
-            cut = children.cumsum()[::2]
-            yield Level(
-                owner, sizes, *summary, parents + n_above, feature, rows[cut - 1], rows[cut]
-            )
-            if not len(parents):
-                return
-            depth, n_above = depth + 1, n_above + len(sizes)
-            sizes, owner = children, owner[parents].repeat(2)
-            keys = child_keys(keys[parents]) if self.draws else owner
+            cut = nodes.starts[1::2]
+            yield Level(*level, parents + n_above, feature, rows[cut - 1], rows[cut])
+            depth, n_above, owner = depth + 1, n_above + len(is_open), owner.repeat(2)
+            keys = child_keys(keys) if self.draws else owner
+        yield Level(*level, *[parents[:0]] * 4)
 
     def _split(
-        self, rows: Ints, w: Floats, nodes: Segments, summary: Summary, keys: Ints, least: Floats
+        self, rows: Ints, w: Floats, nodes: Segments, summary: Summary, keys: Ints, owner: Ints
     ) -> tuple[Array, ...]:
         """Whether to split each node, on what, how many samples go left, and their new order."""
         if len(rows) > self.block and len(nodes.sizes) > 1:
             found = []
             for some, at in blocks(nodes.sizes, self.block):
-                few = Segments(nodes.sizes[some]), summary.take(some), keys[some], least[some]
+                few = Segments(nodes.sizes[some]), summary.take(some), keys[some], owner[some]
                 *chosen, order = self._split(rows[at], w[at], *few)
                 found.append((*chosen, order + at.start))
             return tuple(map(np.concatenate, zip(*found, strict=True)))
@@ -125,7 +121,7 @@ class Grower:
         splits = self._search(search, keys)
         worth = splits.cost < np.inf
         if limits.min_impurity_decrease > 0:
-            worth &= target.unscale(search.gains(splits), summary) >= least
+            worth &= target.unscale(search.gains(splits), summary) >= self.least_gain[owner]
         return worth, splits.feature, splits.last_left + 1 - nodes.starts, splits.order
 
     def _search(self, search: Search, keys: Ints) -> Splits:

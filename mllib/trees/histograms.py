@@ -4,9 +4,9 @@ import numpy as np
 
 from mllib.arrays import Floats, Ints
 from mllib.trees.impurity import squared_cost
+from mllib.trees.ranks import Ranks
 from mllib.trees.saplings import Sapling, SaplingGrower
 from mllib.trees.segments import Segments
-from mllib.trees.splits import Ranks
 
 CELLS = 2**15  # values that are added to a histogram at a time
 

@@ -7,44 +7,46 @@ a `Tree` later, many rounds at a time.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 import numpy as np
 
-from mllib.arrays import Floats, Ints
+from mllib.arrays import Array, Floats, Ints
 from mllib.trees.grow import Limits
 from mllib.trees.impurity import squared_cost, squared_error
+from mllib.trees.ranks import midpoint
 from mllib.trees.segments import keep_freed_memory
-from mllib.trees.splits import midpoint
 from mllib.trees.structure import Tree
 from mllib.trees.targets import PRECISION
 from mllib.trees.walk import step_down
 
+Split: TypeAlias = tuple[int, int, float, float]  # node, feature, value below, value above
+
 
 @dataclass(eq=False)
 class Sapling:
-    splits: list[float] = field(default_factory=list)  # node, feature, value below, value above, …
+    splits: list[Split] = field(default_factory=list)
     depth: list[int] = field(default_factory=lambda: [0])
-    sums: Floats = field(init=False)  # in each leaf: the number of rows, Σw, Σwr and Σwr²
+    sums: tuple[Array, ...] = field(init=False)  # in each leaf: its size, Σw, Σwr and Σwr²
     value: Floats = field(init=False)
 
     def split(self, node: int, feature: int, below: float, above: float) -> int:
         """Note a split between two values of a feature, and return its left child."""
-        self.splits += (node, feature, below, above)
+        self.splits.append((node, feature, below, above))
         self.depth += (self.depth[node] + 1,) * 2
         return len(self.depth) - 2
 
     def apply(self, X: Floats, rows: Ints) -> Ints:
         """The leaves that some rows of X reach."""
-        splits, n_nodes = np.array(self.splits).reshape(-1, 4).T, len(self.depth)
-        parents = splits[0].astype(np.intp)
-        left, feature = np.arange(n_nodes), np.zeros(n_nodes, dtype=np.intp)
-        threshold = np.full(n_nodes, np.inf)
-        left[parents], feature[parents] = left[1::2].copy(), splits[1]
-        threshold[parents] = midpoint(splits[2], splits[3])
+        left, feature = list(range(len(self.depth))), [0] * len(self.depth)
+        below, above = [math.inf] * len(left), [math.inf] * len(left)  # a leaf leads to itself
+        for i, (parent, j, low, high) in enumerate(self.splits):
+            left[parent], feature[parent], below[parent], above[parent] = 2 * i + 1, j, low, high
+        tree = np.array(feature), midpoint(np.array(below), np.array(above)), np.array(left)
         node: Ints = np.zeros(len(rows), dtype=np.intp)
         offsets = rows * X.shape[1]
         for _ in range(max(self.depth)):
-            node = step_down(node, offsets, X, feature, threshold, left)
+            node = step_down(node, offsets, X, *tree)
         return node
 
 
@@ -54,7 +56,8 @@ def as_tree(saplings: Sequence[Sapling]) -> Tree:
     owner = np.arange(len(saplings)).repeat(sizes)
     node, feature, below, above = np.reshape([x for s in saplings for x in s.splits], (-1, 4)).T
     split_owner = np.arange(len(saplings)).repeat(sizes // 2)
-    sums = np.concatenate([sapling.sums for sapling in saplings], axis=1)
+    columns = zip(*(sapling.sums for sapling in saplings), strict=True)
+    sums = np.array([np.concatenate(column) for column in columns], dtype=np.float64)
     count, weight, total, squares = sums
     value = np.concatenate([sapling.value for sapling in saplings])
     tree = Tree.from_splits(
@@ -103,7 +106,7 @@ class SaplingGrower:
         `w` is the weight of those rows, and 0 elsewhere.
         """
         wr = w * r
-        unit = _unit(np.abs(wr).sum(), self.precision)
+        unit = _unit(np.add.reduce(np.abs(wr)), self.precision)
         self.r, self.least_gain = r, self.limits.min_impurity_decrease
         if self.least_gain:
             self.least_gain *= float(w.sum()) / unit / unit * self.weight_unit
@@ -112,8 +115,8 @@ class SaplingGrower:
         n_nodes = len(sapling.depth)
         count = np.bincount(leaf if rows is None else leaf[rows], None, n_nodes)
         weight = np.bincount(leaf, w, n_nodes) if self.weighted else count
-        sums = count, weight, np.bincount(leaf, wr, n_nodes), np.bincount(leaf, wr * r, n_nodes)
-        sapling.sums = np.array(sums, dtype=np.float64)
+        total, squares = np.bincount(leaf, wr, n_nodes), np.bincount(leaf, wr * r, n_nodes)
+        sapling.sums = count, weight, total, squares
         if rows is not None:
             (others,) = (w == 0).nonzero()
             leaf[others] = sapling.apply(self.X, others)

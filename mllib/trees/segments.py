@@ -5,12 +5,13 @@ another. One numpy call then does for every node what a textbook does in a loop 
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from mllib.arrays import Array, Bools, Floats, Ints
+
+CACHE = 200_000  # numbers that are worked on at a time, so that they stay in the processor's cache
 
 
 class Segments:
@@ -18,17 +19,13 @@ class Segments:
 
     def __init__(self, sizes: Ints) -> None:
         self.sizes = sizes
-        self.ends: Ints = sizes.cumsum()
+        self.ends: Ints = np.add.accumulate(sizes)
         self.starts: Ints = self.ends - sizes
-
-    @cached_property
-    def ids(self) -> Ints:
-        """The run that each place is in."""
-        return np.arange(len(self.sizes)).repeat(self.sizes)
+        self.ids: Ints = np.arange(len(sizes)).repeat(sizes)  # the run that each place is in
 
     @property
     def places(self) -> Ints:
-        return np.arange(self.ends[-1])
+        return np.arange(len(self.ids))
 
     def spread(self, per_run: Array) -> Array:
         """Each run's value, at all of its places."""
@@ -36,6 +33,10 @@ class Segments:
 
     def sum(self, values: Array) -> Array:
         return np.add.reduceat(values, self.starts, axis=-1)
+
+    def is_constant(self, values: Array) -> bool:
+        """Whether every run holds just one value."""
+        return bool((values == self.spread(values[self.starts])).all())
 
     def argmin(self, table: Floats, tolerance: float) -> tuple[Floats, Ints, Ints]:
         """Each run's least entry of a 2-D table, with its row and place. The first tie wins."""
@@ -54,8 +55,8 @@ class Sorter:
     and into 32 bits if they fit, because that is twice as fast again.
     """
 
-    def __init__(self, runs: Segments, n_ranks: int) -> None:
-        n = len(runs.ids)
+    def __init__(self, runs: Segments, n_ranks: int, has_ties: bool) -> None:
+        n, self.has_ties = len(runs.ids), has_ties
         width = 1 << (n - 1).bit_length()
         self.kind: type[np.integer] = np.uint32
         self.width: Any = width
@@ -63,7 +64,8 @@ class Sorter:
         fits = len(runs.sizes) * n_ranks * width < 2**32
         if fits or len(runs.sizes) == 1:
             self.kind = np.uint32 if fits else np.int64
-            self.base = (runs.ids * np.int64(n_ranks * width) + runs.places).astype(self.kind)
+            self.base: Array = np.arange(n, dtype=self.kind)
+            self.base += runs.ids.astype(self.kind) * (n_ranks * width)
             return
         # Count places from the start of each run instead, so that short runs need fewer bits.
         widths = np.int64(1) << np.frexp(runs.sizes - 1)[1]
@@ -77,7 +79,7 @@ class Sorter:
             self.kind
         )
 
-    def sort(self, ranks: Ints) -> tuple[Ints, Bools]:
+    def sort(self, ranks: Ints) -> tuple[Ints, Bools | None]:
         """The order that sorts each row's runs, and whether the next sorted rank is the same."""
         keys, mask = ranks.astype(self.kind), self.width - 1
         keys *= self.width
@@ -86,6 +88,8 @@ class Sorter:
         order = (keys & mask).astype(np.intp, copy=False)
         if self.origin is not None:
             order += self.origin
+        if not self.has_ties:
+            return order, None
         keys |= mask
         tied = np.empty(keys.shape, dtype=bool)
         np.equal(keys.ravel()[:-1], keys.ravel()[1:], out=tied.ravel()[:-1])
@@ -99,7 +103,7 @@ def keep_freed_memory() -> None:
     Fetching them again can take a third of the time. Once it has seen one large block freed, glibc
     keeps twice that much in hand. The block is never written to, so it costs nothing.
     """
-    np.empty(2**22, dtype=np.uint8)
+    np.empty(2**24, dtype=np.uint8)
 
 
 def blocks(sizes: Ints, limit: int) -> Iterator[tuple[slice, slice]]:

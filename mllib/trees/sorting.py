@@ -6,11 +6,11 @@ import numpy as np
 
 from mllib.arrays import Bools, Floats, Ints
 from mllib.trees.impurity import squared_cost
+from mllib.trees.ranks import Ranks
 from mllib.trees.saplings import Sapling, SaplingGrower
-from mllib.trees.splits import Ranks
 
 MOST_ROWS = 2**21  # so that node, rank and row fit one integer
-CELLS = 2**15  # values that are worked on at a time, so that they stay in the processor's cache
+CELLS = 2**14  # values that are worked on at a time, so that they stay in the processor's cache
 
 
 class Arrangement(NamedTuple):
@@ -34,7 +34,8 @@ class SortingGrower(SaplingGrower):
         self.keys = [keys[first : first + self.step] for first in range(0, d, self.step)]
         self.has_ties = bool(ranks.n_values.min() < n)
         self.at_root = [self._arrange(part.copy()) for part in self.keys]
-        self.counts = np.arange(n + 1.0)
+        self.counts = np.arange(1.0, n + 1)
+        self.edges = np.zeros(n + 1)
         return self
 
     def _arrange(self, keys: Ints) -> Arrangement:
@@ -50,60 +51,57 @@ class SortingGrower(SaplingGrower):
     def _grow(self, sapling: Sapling, terms: Ints, rows: Ints | None) -> Ints:
         keys = self.keys if rows is None else [part.take(rows, axis=1) for part in self.keys]
         n, margin, X = keys[0].shape[1], self.limits.min_samples_leaf, self.X
-        label = np.zeros(len(terms), dtype=keys[0].dtype)  # where each row's node starts
-        starts, ends, node_at = np.zeros((3, n), dtype=np.intp)  # of each place's node
-        ends += n
+        label = np.zeros(len(terms), dtype=keys[0].dtype)  # where each row's node starts, as a key
+        bounds, node_at = np.zeros((2, 1, n), dtype=np.intp), np.zeros(n, dtype=np.intp)
+        starts, ends = bounds[0, 0], bounds[1, 0]  # of each place's node
+        ends.fill(n)
         level, depth = [(0, 0, n)] * (n >= self.least_size), 0
         while level and depth < self.limits.max_depth:
             parts = self.at_root
             if depth or rows is not None:
-                shifted = (label if rows is None else label.take(rows)) << 2 * self.bits
+                shifted = label if rows is None else label[rows]
                 parts = [self._arrange(part + shifted) for part in keys]
-            costs, N, S = self._costs(parts[0], terms, starts, ends)
+            costs, N, S = self._costs(parts[0], terms, bounds)
             if len(parts) > 1:
-                costs = np.vstack(
-                    [costs, *(self._costs(p, terms, starts, ends)[0] for p in parts[1:])]
-                )
+                costs = np.vstack([costs, *(self._costs(p, terms, bounds)[0] for p in parts[1:])])
 
             parents, level, depth = level, [], depth + 1
             for node, start, end in parents:
                 j, cut = self._choose(costs[:, start + margin - 1 : end - margin])
                 cut, order = cut + start + margin, parts[j // self.step].order[j % self.step]
                 cost = costs.item(j, cut - 1)
-                if self._worth_it(cost, N.item(start), S.item(start), order[start:end]):
+                if self._worth_it(cost, N.item(end - 1), S.item(end - 1), order[start:end]):
                     below, above = X.item(order.item(cut - 1), j), X.item(order.item(cut), j)
                     left = sapling.split(node, j, below, above)
-                    label[order[cut:end]] = starts[cut:end] = ends[start:cut] = cut
+                    label[order[cut:end]] = cut << 2 * self.bits
                     node_at[start], node_at[cut] = left, left + 1
+                    if depth == self.limits.max_depth:
+                        continue
+                    starts[cut:end] = ends[start:cut] = cut
                     if cut - start >= self.least_size:
                         level.append((left, start, cut))
                     if end - cut >= self.least_size:
                         level.append((left + 1, cut, end))
-        leaves: Ints = node_at[label]
+        leaves: Ints = node_at.take(label >> 2 * self.bits)
         return leaves
 
-    def _costs(
-        self, part: Arrangement, terms: Ints, starts: Ints, ends: Ints
-    ) -> tuple[Floats, Floats, Floats]:
-        """The children's cost for a cut after each place, and the sums N and S of its node."""
-        S_left, S = _sums(terms, part.order, starts, ends)
+    def _costs(self, part: Arrangement, terms: Ints, bounds: Ints) -> tuple[Floats, Floats, Floats]:
+        """The children's cost for a cut after each place, and the sums N and S on either side."""
+        S = self._sums(terms, part.order, bounds)
         if self.weighted:
-            N_left, N = _sums(self.weights, part.order, starts, ends)
+            N = np.abs(self._sums(self.weights, part.order, bounds))
         else:
-            before = self.counts.take(starts)
-            N_left, N = self.counts[1 : len(starts) + 1] - before, self.counts.take(ends) - before
-        costs = squared_cost((N_left, S_left), self.l2)
-        costs += squared_cost((N - N_left, np.subtract(S, S_left, out=S_left)), self.l2)
+            N = np.abs(self.counts[: bounds.shape[2]] - bounds)
+        sides = squared_cost((N, S), self.l2)
+        costs = sides[0] + sides[1]
         if part.tied is not None:
             np.putmask(costs, part.tied, np.inf)
         return costs, N, S
 
-
-def _sums(terms: Ints, order: Ints, starts: Ints, ends: Ints) -> tuple[Floats, Floats]:
-    """The sums from the start of each place's node: up to that place, and to the node's end."""
-    running = terms.take(order, mode="clip").cumsum(axis=1).astype(np.float64)
-    edges = np.zeros(len(starts) + 1)
-    edges[1:] = running[0]  # where one node ends and the next starts, all features agree
-    before = edges.take(starts)
-    running -= before
-    return running, edges.take(ends) - before
+    def _sums(self, terms: Ints, order: Ints, bounds: Ints) -> Floats:
+        """The sum left of each cut, and minus the sum right of it: (2, features, places)."""
+        running = np.add.accumulate(terms.take(order, mode="clip"), axis=1).astype(np.float64)
+        # Where one node ends and the next starts, the running sums of all features agree.
+        self.edges[1 : order.shape[1] + 1] = running[0]
+        sums: Floats = running - self.edges.take(bounds)
+        return sums

@@ -6,7 +6,7 @@ import numpy as np
 
 from mllib.arrays import Floats, Ints
 from mllib.trees.impurity import Impurity, class_cost
-from mllib.trees.splits import midpoint
+from mllib.trees.ranks import midpoint
 from mllib.trees.structure import Tree
 from mllib.trees.targets import PRECISION, TOLERANCE
 

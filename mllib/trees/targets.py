@@ -11,8 +11,9 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from mllib.arrays import Floats, Ints
-from mllib.trees.impurity import Cost, Impurity, class_cost, squared_cost, squared_error
+from mllib.trees.impurity import Cost, Impurity, class_cost, gini, squared_cost, squared_error
 from mllib.trees.segments import Segments
+from mllib.trees.sums import Terms
 
 PRECISION = 52  # a node's weight is scaled to just under 2⁵², where floats still count exactly
 TOLERANCE = 256.0  # on that scale, costs closer than this differ only by rounding
@@ -25,42 +26,6 @@ class Summary(NamedTuple):
 
     def take(self, nodes: Ints | slice) -> "Summary":
         return Summary(self.weight[nodes], self.value[nodes], self.impurity[nodes])
-
-
-class Terms(NamedTuple):
-    """What each sample adds to the sums of its side of a split.
-
-    Either `amounts` has a row for each sum, or it has one row and `classes` names the sum it joins.
-    """
-
-    n_sums: int
-    amounts: Ints
-    classes: Ints | None = None
-
-    def at(self, places: Ints) -> Ints:
-        """The terms of some samples in full, of shape (n_sums, *places.shape)."""
-        amounts = self.amounts.take(places, axis=1, mode="clip")
-        if self.classes is None:
-            return amounts
-        every = np.arange(self.n_sums, dtype=self.classes.dtype).reshape(-1, *[1] * places.ndim)
-        terms: Ints = amounts * (self.classes.take(places, mode="clip") == every)
-        return terms
-
-    def histogram(self, cells: Ints, n_cells: int) -> Floats:
-        """The sums over the samples in each cell, of shape (n_sums, n_cells)."""
-        if self.classes is not None:
-            cells, n_cells = cells + self.classes.astype(np.intp) * n_cells, self.n_sums * n_cells
-        sums = [np.bincount(cells, amounts, n_cells) for amounts in self.amounts]
-        return np.array(sums, dtype=np.float64).reshape(self.n_sums, -1)
-
-    def totals(self, nodes: Segments) -> Ints:
-        if self.classes is None:
-            return nodes.sum(self.amounts)
-        return self.histogram(nodes.ids, len(nodes.sizes)).astype(np.int64)
-
-    def take(self, places: Ints) -> "Terms":
-        classes = None if self.classes is None else self.classes[places]
-        return Terms(self.n_sums, self.amounts.take(places, axis=1), classes)
 
 
 class Target(Protocol):
@@ -84,6 +49,10 @@ def weight_scale(weight: Floats) -> Floats:
     return scale
 
 
+def whole_weights(w: Floats, nodes: Segments, summary: Summary) -> Ints:
+    return np.ceil(w * nodes.spread(weight_scale(summary.weight))).astype(np.int64)
+
+
 class Classes:
     def __init__(self, codes: Ints, n_classes: int, impurity: Impurity) -> None:
         self.codes = codes.astype(np.min_scalar_type(n_classes))
@@ -94,19 +63,36 @@ class Classes:
         n_nodes = len(nodes.sizes)
         cells = self.codes.take(rows).astype(np.intp) * n_nodes + nodes.ids
         counts = np.bincount(cells, w, self.n_sums * n_nodes).reshape(-1, n_nodes)
-        weight = counts.sum(axis=0)
+        weight = np.add.reduce(counts)
         shares = counts / weight
         return Summary(weight, shares.T, self.impurity(shares))
 
     def terms(self, rows: Ints, w: Floats, nodes: Segments, summary: Summary) -> Terms:
-        scaled = np.ceil(w * nodes.spread(weight_scale(summary.weight))).astype(np.int64)
-        return Terms(self.n_sums, scaled[None], self.codes.take(rows))
+        return Terms(self.n_sums, whole_weights(w, nodes, summary)[None], self.codes.take(rows))
 
     def unscale(self, gain: Floats, summary: Summary) -> Floats:
         return gain / weight_scale(summary.weight)
 
     def finish(self, summary: Summary) -> Summary:
         return summary
+
+
+class TwoClasses(Classes):
+    """For two classes, Gini impurity 2p(1 − p) is twice the squared error of labels 0 and 1.
+
+    So their splits can be scored as a regression's are, which takes half the arithmetic.
+    """
+
+    def __init__(self, codes: Ints) -> None:
+        super().__init__(codes, 2, gini)
+        self.cost = squared_cost
+        self.ones_and_labels = np.array([np.ones_like(self.codes), self.codes])
+
+    def terms(self, rows: Ints, w: Floats, nodes: Segments, summary: Summary) -> Terms:
+        return Terms(2, whole_weights(w, nodes, summary) * self.ones_and_labels.take(rows, 1))
+
+    def unscale(self, gain: Floats, summary: Summary) -> Floats:
+        return 2 * super().unscale(gain, summary)
 
 
 class Numbers:

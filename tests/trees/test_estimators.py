@@ -11,11 +11,15 @@ from mllib.errors import NotFittedError
 from mllib.trees import (
     DecisionTreeClassifier,
     DecisionTreeRegressor,
+    estimators,
     export_text,
     grow,
     rule_lines,
     splits,
+    sums,
 )
+from mllib.trees.impurity import gini
+from mllib.trees.targets import Classes
 from tests.contract import check_contract
 
 KINDS = [DecisionTreeClassifier, DecisionTreeRegressor]
@@ -103,6 +107,8 @@ def test_block_sizes_change_nothing(kind, params, levels, monkeypatch):
     whole = kind(random_state=0, **params).fit(X, y)
     monkeypatch.setattr(grow, "BLOCK", 16)
     monkeypatch.setattr(splits, "CACHE", 64)
+    monkeypatch.setattr(sums, "CACHE", 128)
+    monkeypatch.setattr(sums, "MANY", 8)
     same_splits(whole, kind(random_state=0, **params).fit(X, y))
 
 
@@ -163,6 +169,17 @@ def test_counting_few_values_finds_the_splits_that_sorting_does(seed, kind, m, l
     counted = clone(model).fit(X, y)
     with patch.object(splits.Search, "_shortlist", lambda _, features: features):
         same_splits(counted, model.fit(X, y))
+
+
+@given(seeds, st.booleans(), st.sampled_from([0, 0.004]))
+def test_two_classes_are_split_as_the_general_gini_splits_them(seed, weighted, least):
+    rng = np.random.default_rng(seed)
+    X, y = rng.integers(12, size=(80, 3)), rng.permutation(80) % 2
+    w = rng.integers(1, 4, size=80) if weighted else None
+    model = DecisionTreeClassifier(min_impurity_decrease=least * np.pi)
+    shortcut = clone(model).fit(X, y, w)
+    with patch.object(estimators, "TwoClasses", lambda codes: Classes(codes, 2, gini)):
+        same_splits(shortcut, model.fit(X, y, w))
 
 
 def test_equal_rows_and_equal_targets_make_one_leaf():
