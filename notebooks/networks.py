@@ -16,8 +16,9 @@ with app.setup:
         misconception,
         number_question,
         steps,
+        tour_buttons,
     )
-    from mllib.lesson.playground import PlaygroundPicker, square_sample, tour_buttons
+    from mllib.lesson.playground import PlaygroundPicker, square_sample
     from mllib.linear import Perceptron
     from mllib.linear.perceptron import perceptron_pass
     from mllib.nn.optimizers import adam

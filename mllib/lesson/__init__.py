@@ -1,7 +1,13 @@
 """The marimo parts that lessons share. docs/architecture.md shows how they make a lesson."""
 
 from mllib.lesson.controls import Edits, Presets, log_steps, steps
-from mllib.lesson.exercises import choice_question, derivation, misconception, number_question
+from mllib.lesson.exercises import (
+    choice_question,
+    derivation,
+    misconception,
+    number_question,
+    tour_buttons,
+)
 from mllib.lesson.page import Page
 from mllib.lesson.picker import DataPicker
 
@@ -16,4 +22,5 @@ __all__ = [
     "misconception",
     "number_question",
     "steps",
+    "tour_buttons",
 ]

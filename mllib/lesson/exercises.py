@@ -41,13 +41,24 @@ def derivation(problem: str, solution: str) -> mo.Html:
 
 def misconception(claim: str, reply: str, figure: Experiment, **settings: Any) -> mo.Html:
     """A false claim, with a button that resets `figure` and applies the settings that refute it."""
+    return mo.Html(
+        f"<div class='ml-exercise ml-myth'><div class='ml-claim'>{_md(f'“{claim}”')}</div>"
+        f"{_md(reply)}{_apply('Show me', figure, settings)}</div>"
+    )
+
+
+def tour_buttons(text: str, figure: Experiment, stops: Mapping[str, Mapping[str, Any]]) -> mo.Html:
+    """Ready-made experiments: each label maps to the settings that its button applies."""
+    buttons = "".join(_apply(label, figure, settings) for label, settings in stops.items())
+    return mo.Html(f"<div class='ml-exercise ml-presets'>{_md(text)}{buttons}</div>")
+
+
+def _apply(label: str, figure: Experiment, settings: Mapping[str, Any]) -> str:
+    """A button that resets a figure's controls, applies `settings` and scrolls to it."""
     known = {control.setting.name: control.setting for control in figure.controls}
     preset = {name: token(setting.default) for name, setting in known.items()}
     preset |= {name: token(known[name].parse(token(value))) for name, value in settings.items()}
-    return mo.Html(
-        f"<div class='ml-exercise ml-myth'><div class='ml-claim'>{_md(f'“{claim}”')}</div>"
-        f"{_md(reply)}{preset_button('Show me', preset, figure.name)}</div>"
-    )
+    return preset_button(label, preset, figure.name)
 
 
 def _exercise(question: str, *parts: str) -> mo.Html:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
-import marimo as mo
 import numpy as np
+from marimo._ast.app import _Namespace
 
 from mllib import datasets, viz
 from mllib.datasets import Dataset
@@ -30,7 +30,7 @@ SAMPLE = ("shape", "n", "noise", "angle", "seed", "edits")
 HELD_OUT_SEED = 1000  # far from any seed that a learner can pick
 
 
-class DataPicker(mo.ui.batch):
+class DataPicker(_Namespace):
     """Shape, size, noise, rotation, seed and hand edits, as controls `<name>_shape` and so on.
 
     Put `picker.controls` in a figure's `more`, and `picker.gesture` in its plane's gestures.
@@ -60,12 +60,15 @@ class DataPicker(mo.ui.batch):
             "tool": page.menu(f"{name}_tool", "The pointer", tools, None),
             "edits": page.points(f"{name}_edits", resets=[f"{name}_shape"]),
         }
-        super().__init__(mo.Html(""), controls)
+        # marimo reruns a cell that reads a namespace when any control in it moves. Its public
+        # `batch` would do so too, but of several controls that move at once it keeps only the last.
+        super().__init__(controls, cast(Any, None))
+        self.elements = controls
         self.gesture = viz.Edit(f"{name}_edits", adds=f"{name}_tool")
 
     @property
     def controls(self) -> list[Control]:
-        return cast(list[Control], list(self.elements.values()))
+        return list(self.elements.values())
 
     @property
     def dataset(self) -> Dataset:

@@ -1,15 +1,11 @@
-"""The playground's data, with every shape on one square, and its ready-made experiments."""
+"""The playground's data, with every shape on one square."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
-import marimo as mo
 import numpy as np
 
 from mllib.datasets import Dataset
-from mllib.lesson.controls import Edits, preset_button, token
-from mllib.lesson.experiment import Experiment
+from mllib.lesson.controls import Edits
 from mllib.lesson.page import Page
 from mllib.lesson.picker import HELD_OUT_SEED, SAMPLE, SHAPES, DataPicker, sample
 from mllib.studies import playground
@@ -50,13 +46,3 @@ def square_sample(
     names = tuple(f"class {k}" for k in range(classes))
     flipped = np.zeros(len(y), dtype=bool)
     return replace(data, X=edits.move(data.X[:n]), y=y, flipped=flipped, class_names=names)
-
-
-def tour_buttons(text: str, figure: Experiment, stops: Mapping[str, Mapping[str, Any]]) -> mo.Html:
-    """Buttons that each reset a figure, apply some settings and scroll to it."""
-    defaults = {control.setting.name: control.setting.default for control in figure.controls}
-    buttons = "".join(
-        preset_button(label, {k: token(v) for k, v in {**defaults, **stop}.items()}, figure.name)
-        for label, stop in stops.items()
-    )
-    return mo.Html(f"<div class='ml-exercise ml-presets'>{mo.md(text).text}{buttons}</div>")

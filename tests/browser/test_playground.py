@@ -64,3 +64,11 @@ def test_pointing_drawing_and_downloading(visit, url):
     saved = json.loads(saving.value.path().read_text(encoding="utf-8"))
     assert (saved["head"], saved["step"]) == ("softmax", 150)
     assert [len(layer["b"]) for layer in saved["layers"]] == [1, 3]
+
+
+def test_a_suggested_experiment_applies_all_its_settings(visit, url):
+    visit.open(url).settled("playground")
+    visit.page.get_by_role("button", name="Too large a step").click()
+    wait_until_it_says(visit, "Training diverged at step")
+    visit.page.get_by_role("button", name="Three classes").click()  # both shape and noise change
+    wait_until_it_says(visit, "softmax gives")

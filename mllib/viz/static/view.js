@@ -19,8 +19,9 @@ class FigureView {
     this.says = element("p", { className: "says", ariaLive: "polite" });
     const footer = element("figcaption", {}, this.says, this.tools());
     this.node = element("figure", { className: "figure" }, this.bar, this.body, this.problem, footer);
-    Object.assign(this.node.dataset, { name, state: "waiting" });
+    this.node.dataset.name = name;
     host.append(this.node);
+    this.expectFrame();
 
     this.observers = [
       new ResizeObserver((changes) => {
@@ -77,6 +78,7 @@ class FigureView {
   /** A control has moved, so the picture is out of date until the next frame arrives. */
   expectFrame() {
     this.node.dataset.state = "waiting";
+    this.slow ??= setTimeout(() => this.node.classList.add("slow"), 250); // a quick update shows no mark
   }
 
   /** Draw the newest frame. Frames that arrive meanwhile replace one another. */
@@ -113,7 +115,10 @@ class FigureView {
     Object.assign(this.node.dataset, { state, serial });
     this.bar.style.setProperty("--progress", progress);
     setText(this.problem, state === "problem" ? says : "");
-    if (state === "waiting") return;
+    if (state === "waiting") return this.expectFrame();
+    clearTimeout(this.slow);
+    this.slow = null;
+    this.node.classList.remove("slow");
     const working = `Still computing: ${Math.floor(100 * progress)}% of the way.`;
     const text = { done: says, partial: working, problem: "" }[state].replace(/(?<=^|[\s(*[=])-(?=\d)/g, "−");
     const parts = text.split(/\*\*(.+?)\*\*/).map((part, i) => (i % 2 ? element("b", {}, part) : part));
