@@ -104,6 +104,9 @@ class Remote:
     def __len__(self):
         return call(len, self)
 
+    def __repr__(self):
+        return call(repr, self)
+
     def __bool__(self):
         return True
 
