@@ -51,7 +51,7 @@ def opening_figure(page):
         [
             viz.plane(
                 viz.image("stump"),
-                viz.points("weighted", classes="weight_key"),
+                viz.points("weighted"),
                 viz.dots("wrong", {"Its mistakes": viz.INK}, shape="ring", strokeWidth=0.8),
                 title="{stump_title}",
             ),
@@ -105,10 +105,9 @@ def opening_draw(data, opening, t, tiles_show):
         ended = " Boosting can go no further." if now < t.value else ""
         return Frame(
             f"Stump {now} says {adaboost.stump_rule(ada, now)}. {say} The vote gets {((F[-1] > 0) != y).sum()} of these {len(X)} points wrong, and **{right:.1%}** of 1,000 new ones right.{ended}",
-            stump_title=f"Stump {now}, and the weights it saw",
+            stump_title=f"Stump {now}: area is weight",
             stump=viz.picture(viz.signed_pixels(stump, strength=0.2), train.bounds),
             weighted=viz.scatter(train, size=sizes, tip=[f"weight {v:.4f}" for v in w])["points"],
-            weight_key=[viz.Key("Area: weight", viz.GREY, "circle")],
             wrong=rounds.ringed(train, wrong, sizes),
             title=f"The vote after round {now}",
             surface=viz.shading(paint(ada, *cells, now), train),
@@ -569,7 +568,7 @@ def noise_draw(noise, noise_nu, noise_seed, noise_share, noise_t):
                 f"AdaBoost's test error is least in round {ada.best('Test')[0]:,}, at {ada.best('Test')[1]:.1%}. After round {t:,} it is **{ada.error('Test', t):.1%}**, against **{logistic.error('Test', t):.1%}** with logistic loss.{piled}",
                 progress=progress,
                 errors=rounds.thinned(errors),
-                error_axis=Axis("Test error", (max(0.025, 0.03 + flips), 0.56)),
+                error_axis=Axis("Test error", (0.02 + flips, 0.56)),
                 held=viz.stack(*held) if held else None,
                 now={"x": t},
                 **entries,

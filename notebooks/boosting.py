@@ -59,7 +59,7 @@ def opening_figure(page):
         [
             viz.plane(
                 viz.image("tree", viz.Key("Pushes towards", viz.BLUE, "ramp", to=viz.ORANGE)),
-                viz.points("residuals", classes="residual_key"),
+                viz.points("residuals"),
                 title="{tree_title}",
             ),
             viz.plane(*viz.classifier_layers(size=20), title="{title}", gestures=[data.gesture]),
@@ -103,13 +103,12 @@ def opening_draw(data, depth, nu, opening, t, tiles_show):
             images = viz.class_pixels(np.array([paint(model, *small, k) for k in shown]))
 
         right = 1 - model.staged_error(*data.held_out())
-        sizes = {"size": (6 + 190 * np.abs(r)).round(1), "tip": [f"residual {v:.3f}" for v in r]}
+        sizes = {"size": (6 + 150 * np.abs(r)).round(1), "tip": [f"residual {v:.3f}" for v in r]}
         return Frame(
             f"Tree {now} is fitted to what is still unexplained: residuals of mean size **{np.abs(r).mean():.3f}**. With it the model gets {1 - model.staged_error(X, y)[now - 1]:.1%} of these points right, and **{right[now - 1]:.1%}** of 1,000 new ones. Each thumbnail gives that score for its round.",
-            tree_title=f"Tree {now}, and the residuals it saw",
+            tree_title=f"Tree {now}: area is residual",
             tree=viz.picture(viz.signed_pixels(tree, 2, 0.45), train.bounds),
             residuals=viz.scatter(train, **sizes)["points"],
-            residual_key=[viz.Key("Area: residual", viz.GREY, "circle")],
             title=f"The sum after round {now}",
             surface=viz.shading(paint(model, *cells, now), train),
             trees=rounds.sheet(images, shown, now, lambda k: f"{k}: {right[k - 1]:.0%} right"),
@@ -456,7 +455,7 @@ def shrinkage_draw(
             named = {f"ν = {each:g}": other for each, other in zip(nus, others, strict=False)}
             if named:
                 bests = (f"{other.best('Test')[1]:.2f} at {name}" for name, other in named.items())
-                versus = f"Compare {', '.join(bests)}."
+                versus = "" if nus == [nu] else f"Compare {'; '.join(bests)}."
                 entries = rounds.rival_entries("others", named, RIVAL_NUS)
             else:
                 bests = [each.best("Test")[1] for each in (run, *others)]
@@ -464,11 +463,11 @@ def shrinkage_draw(
                 tests = [each.errors["Test"] for each in (run, *others)]
                 entries = {"range": rounds.thinned_range({"Test": tests}), "range_label": "Range"}
             yield Frame(
-                f"At ν = {nu:g}, validation keeps **round {kept:,}**, whose test error is **{run.error('Test', kept):.2f}**. With hindsight, the best test error is {run.best('Test')[1]:.2f}, in round {run.best('Test')[0]:,}. {versus}",
+                f"At ν = {nu:g}, validation keeps **round {kept:,}**, whose test error is **{run.error('Test', kept):.2f}**. With hindsight, the best test error is {run.best('Test')[1]:.2f}, in round {run.best('Test')[0]:,}. {versus}".strip(),
                 progress=progress,
                 errors=rounds.thinned({k: run.errors[k] for k in ("Training", "Validation")}),
                 kept={"x": kept, "y": run.error("Validation", kept)},
-                stopped={"x": stopped},
+                stopped={"x": stopped} if stopped - kept == shrinkage_patience.value else None,
                 test=rounds.thinned({"This ν": run.errors["Test"]}),
                 judged={"x": kept, "y": run.error("Test", kept)},
                 **entries,
@@ -543,7 +542,9 @@ def order_draw(order, order_all, order_depth, order_seed):
         def drawn(F):
             return viz.picture(viz.signed_pixels(boosting.interaction(F), 4), [(0, 1), (0, 1)])
 
-        probes, depths = boosting.interaction_probes(), [1, 2, 3, 6] if order_all.value else [1]
+        probes = boosting.interaction_probes()
+        depths = [k for k in (1, 2, 3, 6) if k != order_depth.value]
+        depths = depths if order_all.value else depths[:1]
         for progress, (run, *others) in abreast(*map(boost, [order_depth.value, *depths])):
             named = {f"depth {k}": other for k, other in zip(depths, others, strict=True)}
             bests = ", ".join(f"{each.best('Test')[1]:.2f} at {k}" for k, each in named.items())
@@ -571,7 +572,8 @@ def outliers_text():
     and trees of depth 2 at $\nu = 0.1$.
 
     Huber loss lies between the two. It holds out for a while. But outliers still pull hardest, so in time
-    a tree gives one a leaf of its own, and that leaf's best height is the outlier's.
+    a tree gives one a leaf of its own, and that leaf's best height is the outlier's. Raise the smallest leaf to 10 rows, and
+    that can no longer happen.
     """)
 
 
@@ -582,8 +584,9 @@ def outliers_figure(page):
     outliers_cover = page.slider(
         "outliers_cover", "Errors within Huber's δ", steps(0.1, 0.9, 0.1), 0.7, show="{:.0%}"
     )
+    outliers_leaf = page.slider("outliers_leaf", "Smallest leaf", [1, 2, 3, 5, 10, 20], 1)
     outliers_seed = page.slider("outliers_seed", "Sample (seed)", range(20), 0)
-    _losses = {"Squared": viz.ORANGE, "Huber": viz.GOLD, "Absolute": viz.BLUE}
+    _losses = {"Squared": viz.ORANGE, "Huber": viz.GREEN, "Absolute": viz.BLUE}
     outliers = page.figure(
         "outliers",
         [
@@ -604,7 +607,8 @@ def outliers_figure(page):
                 aspect=1.2,
             ),
         ],
-        controls=[outliers_t, outliers_count, outliers_cover, outliers_seed],
+        controls=[outliers_t, outliers_count, outliers_cover, outliers_leaf],
+        more=[outliers_seed],
         description="Fits to a sine with outliers under three losses, and each one's error against the true curve.",
         source=[SquaredLoss, AbsoluteLoss, HuberLoss],
         sklearn="""
@@ -614,7 +618,14 @@ def outliers_figure(page):
         """,
     )
     outliers
-    return outliers, outliers_count, outliers_cover, outliers_seed, outliers_t
+    return (
+        outliers,
+        outliers_count,
+        outliers_cover,
+        outliers_leaf,
+        outliers_seed,
+        outliers_t,
+    )
 
 
 @app.cell
@@ -622,6 +633,7 @@ def outliers_draw(
     outliers,
     outliers_count,
     outliers_cover,
+    outliers_leaf,
     outliers_seed,
     outliers_t,
 ):
@@ -635,14 +647,17 @@ def outliers_draw(
             "Absolute": {"loss": "absolute_error"},
         }
         models = [
-            GradientBoostingRegressor(n_estimators=500, max_depth=2, **each)
+            GradientBoostingRegressor(
+                n_estimators=500, max_depth=2, min_samples_leaf=outliers_leaf.value, **each
+            )
             for each in settings.values()
         ]
         for progress, runs in abreast(*(history(model, train, Truth=truth) for model in models)):
             named = dict(zip(settings, runs, strict=True))
             squared, huber, absolute = (run.error("Truth", t) for run in runs)
+            bests = "{:.3f}, {:.3f} and {:.3f}".format(*(run.best("Truth")[1] for run in runs))
             yield Frame(
-                f"After round {t}, the error against the true curve is **{squared:.3f}** with squared loss, **{huber:.3f}** with Huber and **{absolute:.3f}** with absolute loss. At their best rounds they reach {', '.join(format(run.best('Truth')[1], '.3f') for run in runs)}.",
+                f"After round {t}, the error against the true curve is **{squared:.3f}** with squared loss, **{huber:.3f}** with Huber and **{absolute:.3f}** with absolute loss. At their best rounds they reach {bests}.",
                 progress=progress,
                 points={"x": train.X[:, 0], "y": train.y},
                 fits=rounds.staircase(
@@ -841,13 +856,13 @@ def rival_text():
 
     Both add up trees, for opposite reasons. Fit each to the same ten training sets of 200 Friedman rows, and split its error
     against the true function in two: **variance**, how much the ten fits differ, and **bias²**, how far their mean is from the truth.
-    Bagging starts from a deep, unsteady tree, and averages variance away. Boosting starts from a steady, crude model, and works the bias off.
+    Bagging starts from a deep, unsteady tree, and averages variance away. With a small $\nu$, boosting starts from a steady, crude model, and works the bias off.
     """)
 
 
 @app.cell
 def rival_figure(page):
-    rival_t = page.slider("rival_t", "Trees", stops(100), 100)
+    rival_t = page.slider("rival_t", "Trees", stops(100)[1:], 100)
     rival_nu = page.slider("rival_nu", "Boosting's ν", NUS, 0.2)
     rival_depth = page.slider("rival_depth", "Boosting's depth", range(1, 5), 2)
     rival_seed = page.slider("rival_seed", "Training sets (seed)", range(20), 0)

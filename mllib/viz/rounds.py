@@ -1,6 +1,7 @@
 """Pictures of a model that grows round by round: long curves, weighted points, sheets of trees."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -98,9 +99,11 @@ def strip(pick: str, title: str) -> Panel:
     """A row of thumbnails of functions of one variable, which `strip_entries` fills."""
     style = {"color": GREEN, "strokeWidth": 1.8, "order": False}
     line = mark("strip_lines", "line", "x y", style, detail={"field": "series", "type": "nominal"})
-    return thumbnails(
+    panel = thumbnails(
         "strip", SHEET, SHEET, Layer([line]), title=title, pick=pick, heights=(30, 95)
     )
+    panel.x = replace(panel.x, room=12)  # a phone's tiles are too small to hold their captions
+    return panel
 
 
 def strip_entries(functions: Floats, limit: float, rounds: range, t: int) -> dict[str, Any]:

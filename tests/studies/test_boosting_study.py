@@ -57,8 +57,10 @@ def test_the_mixed_difference_of_a_product():
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_absolute_loss_ignores_outliers_and_huber_does_for_a_while(seed):
-    def run(loss, outliers=0.1):
-        model = GradientBoostingRegressor(loss=loss, alpha=0.7, n_estimators=500, max_depth=2)
+    def run(loss, outliers=0.1, leaf=1):
+        model = GradientBoostingRegressor(
+            loss=loss, alpha=0.7, n_estimators=500, max_depth=2, min_samples_leaf=leaf
+        )
         train = sample("sine", 200, 0.3, seed, outliers=outliers)
         return final(history(model, train, Truth=boosting.true_sine())).errors["Truth"]
 
@@ -66,6 +68,7 @@ def test_absolute_loss_ignores_outliers_and_huber_does_for_a_while(seed):
     assert absolute[-1] < 0.05 < huber[-1] < squared[-1]
     assert squared[-1] > 1
     assert huber.min() < squared.min() / 3
+    assert run("huber", leaf=10)[-1] < 0.1
     clean = run("squared_error", outliers=0)
     assert clean[-1] > 1.5 * clean.min()
 
