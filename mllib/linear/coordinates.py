@@ -75,7 +75,8 @@ def choose_coordinates(
         reduced, expand = matrices.row_space(X - shift, penalty / weights.max())
         Z = with_intercept(reduced, fit_intercept)
     else:
-        form = Design if matrices.spares_centring(X, shift, spreads=100) else with_intercept
+        in_place = d >= 20 and matrices.spares_centring(X, shift, spreads=100)
+        form = Design if in_place else with_intercept  # short rows are slow to read in place
         Z, expand = form(X, fit_intercept, shift), lambda phi: phi
     return Coordinates(Z, slopes_only(penalty, Z.shape[1]), shift, expand, wide, identified)
 

@@ -168,7 +168,7 @@ class Poisson(Family):
 
     def loss(self, eta: Floats, y: Floats) -> Floats:
         """e^η − y + y(log y − η), with 0 log 0 = 0."""
-        value: Floats = np.exp(eta) - y + y * (np.log(np.where(y > 0, y, 1)) - eta)
+        value: Floats = np.exp(eta) - y + y * (np.log(y + (y == 0)) - eta)
         return value
 
 

@@ -9,7 +9,8 @@ import numpy as np
 from mllib.arrays import Data, Floats, Ints, Seed
 from mllib.errors import ConvergenceWarning
 from mllib.linear.base import LinearClassifier
-from mllib.linear.coordinates import with_intercept
+from mllib.linear.design import Design
+from mllib.linear.matrices import row_blocks
 from mllib.linear.path import Steps, capacity
 from mllib.validation import as_matrix, as_rng, check_choice, check_int, check_number
 
@@ -67,14 +68,15 @@ class Perceptron(LinearClassifier):
         check_choice("shuffle", self.shuffle, (True, False))
         if self.tol is not None:
             check_number("tol", self.tol)
-        design = np.ascontiguousarray(with_intercept(as_matrix(X), self._has_intercept()))
-        if np.abs(design).max() > 1e140:
+        matrix = as_matrix(X)
+        design = Design(matrix, self._has_intercept(), np.zeros(matrix.shape[1]))
+        if max(matrix.max(), -matrix.min()) > 1e140:
             raise ValueError("X is too large for the perceptron: standardise its columns first.")
         codes = self._learn_classes(y, len(design))
         self._require_two_classes()
         K, rng = len(self.classes_), as_rng(self.random_state)
         runs = [
-            self._train(design * np.where(codes == k, 1.0, -1.0)[:, None], rng)
+            self._train(design[:], np.where(codes == k, 1.0, -1.0), rng)
             for k in ([1] if K == 2 else range(K))
         ]
         self._store(self.eta0 * np.array([theta for theta, _ in runs]))
@@ -89,21 +91,26 @@ class Perceptron(LinearClassifier):
         self._remember_columns(X)
         return self
 
-    def _train(self, signed: Floats, rng: np.random.Generator) -> tuple[Floats, list[int]]:
+    def _train(
+        self, design: Floats, y: Floats, rng: np.random.Generator
+    ) -> tuple[Floats, list[int]]:
         """From θ = 0 the step size only rescales θ, so it is applied afterwards."""
+        signed = np.multiply(design, y[:, None], out=design)
         n, p = signed.shape
         theta, best, stale = np.zeros(p), np.inf, 0
         counts: list[int] = []
         rows: list[int] = []
         for _ in range(self.max_iter):
             order = rng.permutation(n) if self.shuffle else np.arange(n)
-            mistakes, loss = perceptron_pass(theta, signed.take(order, axis=0))
-            counts.append(len(mistakes))
-            rows += order[mistakes[: capacity(p) - 1 - len(rows)]].tolist()
-            loss *= self.eta0 / n
+            count, loss = 0, 0.0
+            for block in row_blocks(n, p, at_least=LOOK_AHEAD):
+                mistakes, block_loss = perceptron_pass(theta, signed.take(order[block], axis=0))
+                rows += order[block][mistakes[: capacity(p) - 1 - len(rows)]].tolist()
+                count, loss = count + len(mistakes), loss + block_loss * self.eta0 / n
+            counts.append(count)
             stale = stale + 1 if self.tol is not None and loss > best - self.tol else 0
             best = min(best, loss)
-            if not mistakes or stale >= self.n_iter_no_change:
+            if not count or stale >= self.n_iter_no_change:
                 break
         if len(self.classes_) == 2:
             self.path_ = self._replay(signed, rows, counts)
