@@ -11,6 +11,7 @@ from mllib import datasets, viz
 from mllib.datasets import Dataset
 from mllib.lesson.controls import Control, Edits, steps
 from mllib.lesson.page import Page
+from mllib.studies import HELD_OUT_SEED
 from mllib.studies.sharing import cached
 
 # For each shape: its function, and the `noise` that the slider's far end stands for. The slider
@@ -27,7 +28,6 @@ SHAPES: dict[str, tuple[Callable[..., Dataset], float]] = {
 }
 SIZES = (0, 10, 20, 30, 50, 80, 100, 150, 200, 300, 400, 600, 1000)
 SAMPLE = ("shape", "n", "noise", "angle", "seed", "edits")
-HELD_OUT_SEED = 1000  # far from any seed that a learner can pick
 
 
 class DataPicker(_Namespace):

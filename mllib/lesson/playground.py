@@ -7,8 +7,8 @@ import numpy as np
 from mllib.datasets import Dataset
 from mllib.lesson.controls import Edits
 from mllib.lesson.page import Page
-from mllib.lesson.picker import HELD_OUT_SEED, SAMPLE, SHAPES, DataPicker, sample
-from mllib.studies import playground
+from mllib.lesson.picker import SAMPLE, SHAPES, DataPicker, sample
+from mllib.studies import HELD_OUT_SEED, playground
 from mllib.studies.sharing import cached
 
 SIZES = (0, 10, 20, 30, 50, 100, 200, 300, 400)

@@ -8,6 +8,7 @@ import re
 
 import pytest
 
+from tests.notebooks import record
 from tests.notebooks.driver import LESSONS, Lesson, fault
 
 
@@ -16,6 +17,7 @@ def test_lesson(name, subtests):
     lesson = Lesson(name)
     page, rng = lesson.page, random.Random(0)
     assert page.figures
+    record.check(name, page)
 
     for figure in page.figures.values():
         with subtests.test(figure.name):

@@ -53,7 +53,6 @@ function mountPage({ model }) {
     if (button) actions[button.dataset.action](button);
   });
   on("keydown", ({ key, target }) => key === "Enter" && target.matches(".ml-answer input") && actions.check(target));
-  on("focusin", ({ target }) => document.body.toggleAttribute("data-sliding", target.matches(".ml-slider *")));
   on("mllib-frame", ({ target, detail }) => player.drew(target.closest("[data-figure]"), detail));
 
   const showNotes = () => {
