@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mllib import metrics
 from mllib.arrays import Array, Data, Floats, Seed
+from mllib.model_selection import split_scorer
 from mllib.validation import (
     as_labels,
     as_matrix,
@@ -19,13 +19,6 @@ from mllib.validation import (
 )
 
 CELLS = 2**20  # altered copies of X are predicted together, up to this many numbers at a time
-
-SCORES: dict[str, tuple[Callable[[Data, Data], float], int]] = {
-    "accuracy": (metrics.accuracy_score, 1),
-    "r2": (metrics.r2_score, 1),
-    "neg_mean_squared_error": (metrics.mean_squared_error, -1),
-    "neg_mean_absolute_error": (metrics.mean_absolute_error, -1),
-}
 
 
 class Importances(NamedTuple):
@@ -50,8 +43,8 @@ def permutation_importance(
 ) -> Importances:
     """How far the score falls when one feature's column is shuffled: s(X) − s(X with j shuffled).
 
-    `scoring` is a name in `SCORES`, or a function of (estimator, X, y) where higher is better.
-    The default is accuracy for a classifier and R² otherwise.
+    `scoring` is a name in `model_selection.SCORES`, or a function of (estimator, X, y) where
+    higher is better. The default is accuracy for a classifier and R² otherwise.
     """
     matrix, rng = _checked(estimator, X), as_rng(random_state)
     (n, d), repeats = matrix.shape, check_int("n_repeats", n_repeats)
@@ -68,9 +61,8 @@ def permutation_importance(
         scores = [scoring(estimator, _like(X, version), y) for version in versions()]
     else:
         name = scoring or ("accuracy" if hasattr(estimator, "classes_") else "r2")
-        check_choice("scoring", name, SCORES)
-        metric, sign = SCORES[name]
-        scores = [sign * metric(y, p) for p in _predict_all(estimator.predict, X, versions())]
+        ask, judge = split_scorer(estimator, name)
+        scores = [judge(y, answers) for answers in _predict_all(ask, X, versions())]
     falls = scores[0] - np.reshape(scores[1:], (d, repeats))
     return Importances(falls.mean(axis=1), falls.std(axis=1), falls)
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from numbers import Integral
 from typing import Any
 
@@ -16,17 +17,22 @@ from mllib.validation import as_labels, as_rng, check_choice, check_int, check_n
 Split = tuple[Ints, Ints]
 Scorer = Callable[[Any, Data, Data], float]
 
-SCORERS: dict[str, Scorer] = {
-    "accuracy": lambda model, X, y: metrics.accuracy_score(y, model.predict(X)),
-    "r2": lambda model, X, y: metrics.r2_score(y, model.predict(X)),
-    "neg_mean_squared_error": lambda model, X, y: -metrics.mean_squared_error(y, model.predict(X)),
-    "neg_mean_absolute_error": lambda model, X, y: (
-        -metrics.mean_absolute_error(y, model.predict(X))
-    ),
-    "neg_log_loss": lambda model, X, y: (
-        -metrics.log_loss(y, model.predict_proba(X), labels=model.classes_)
-    ),
+# Each is a function of (y, the model's answers), and higher is better.
+SCORES: dict[str, Callable[..., float]] = {
+    "accuracy": metrics.accuracy_score,
+    "r2": metrics.r2_score,
+    "neg_mean_squared_error": lambda y, predicted: -metrics.mean_squared_error(y, predicted),
+    "neg_mean_absolute_error": lambda y, predicted: -metrics.mean_absolute_error(y, predicted),
+    "neg_log_loss": lambda y, p, labels: -metrics.log_loss(y, p, labels=labels),
 }
+
+
+def split_scorer(model: Any, name: str) -> tuple[Callable[[Data], Data], Callable[..., float]]:
+    """A named score in two halves: the method to ask the model, and the judge of (y, answers)."""
+    check_choice("scoring", name, SCORES)
+    if name == "neg_log_loss":
+        return model.predict_proba, partial(SCORES[name], labels=model.classes_)
+    return model.predict, SCORES[name]
 
 
 def train_test_split(
@@ -113,17 +119,22 @@ def cross_val_score(
     """
     _common_length(X, X if y is None else y)
     if scoring is not None and not callable(scoring):
-        check_choice("scoring", scoring, SCORERS)
-    scorer = SCORERS[scoring] if isinstance(scoring, str) else scoring
+        check_choice("scoring", scoring, SCORES)
     splitter: Any = 5 if cv is None else cv
     if not hasattr(splitter, "split") and not isinstance(splitter, Iterable):
         splitter = (StratifiedKFold if _classifies(estimator) else KFold)(splitter)
     scores = []
     for train, test in splitter.split(X, y) if hasattr(splitter, "split") else splitter:
         model = clone(estimator).fit(_take(X, train), _take(y, train))
-        held_out = _take(X, test), _take(y, test)
-        scores.append(scorer(model, *held_out) if scorer else model.score(*held_out))
+        scores.append(_score(model, _take(X, test), _take(y, test), scoring))
     return np.array(scores, dtype=float)
+
+
+def _score(model: Any, X: Data, y: Data, scoring: str | Scorer | None) -> float:
+    if isinstance(scoring, str):
+        ask, judge = split_scorer(model, scoring)
+        return judge(y, ask(X))
+    return scoring(model, X, y) if scoring else float(model.score(X, y))
 
 
 def _classifies(model: Any) -> bool:

@@ -57,7 +57,7 @@ def test_a_split_keeps_rows_together_and_kinds_apart():
     assert tests[1] != ours.train_test_split(x, random_state=1)[1].tolist()
 
 
-@pytest.mark.parametrize("scoring", [None, *ours.SCORERS])
+@pytest.mark.parametrize("scoring", [None, *ours.SCORES])
 def test_cross_val_score_is_scikit_learns(scoring):
     classifies = scoring in (None, "accuracy", "neg_log_loss")
     X, y = datasets.blobs(60, 2.5) if classifies else datasets.friedman(60)

@@ -13,14 +13,16 @@ from mllib.tables.columns import (
 from mllib.tables.comparison import MODELS, Standing, cross_validate, leaderboard, make_model
 from mllib.tables.export import predictions, safe_csv, script
 from mllib.tables.prepare import Preparer, TableModel
-from mllib.tables.problem import Problem, infer_task, make_problem
+from mllib.tables.problem import Problem, infer_task, make_problem, suggest_target
 from mllib.tables.reading import Reading, read_table, read_with_notes
 from mllib.tables.reading.limits import LIMITS, TableError
+from mllib.tables.study import Choice, Study
 
 __all__ = [
     "LIMITS",
     "MODELS",
     "Bar",
+    "Choice",
     "ColumnProfile",
     "DummyClassifier",
     "DummyRegressor",
@@ -28,6 +30,7 @@ __all__ = [
     "Problem",
     "Reading",
     "Standing",
+    "Study",
     "TableError",
     "TableModel",
     "as_numbers",
@@ -44,5 +47,6 @@ __all__ = [
     "read_with_notes",
     "safe_csv",
     "script",
+    "suggest_target",
     "usable_columns",
 ]

@@ -18,7 +18,7 @@ from mllib.linear import LogisticRegression, Ridge
 from mllib.nn import MLPClassifier, MLPRegressor
 from mllib.tables.baseline import DummyClassifier, DummyRegressor
 from mllib.tables.prepare import TableModel
-from mllib.tables.problem import FOLDS, Problem
+from mllib.tables.problem import FOLDS, Problem, thinned
 from mllib.trees import DecisionTreeClassifier, DecisionTreeRegressor
 from mllib.validation import check_choice
 
@@ -32,6 +32,8 @@ ESTIMATORS: dict[str, tuple[Any, Any]] = {
 }
 MODELS = tuple(ESTIMATORS)
 
+RESCORED_ROWS = 500
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Standing:
@@ -43,6 +45,8 @@ class Standing:
     rows: int
     """How many rows the folds share out: fewer than `problem.train`, if they are a sample."""
     scores: tuple[float, ...] = ()
+    training_scores: tuple[float, ...] = ()
+    """On rows that each fold's model was fitted to: at most 500, evenly spaced."""
     unseen: int = 0
     """Values in the scored rows whose category their training folds did not have."""
     predicted: Array | None = field(default=None, repr=False)
@@ -71,7 +75,9 @@ def make_model(problem: Problem, name: str, **params: Any) -> TableModel:
     if "random_state" in estimator.get_params() and name != "linear":
         settings["random_state"] = problem.seed
     return TableModel(
-        estimator.set_params(**settings | params), scale=name in ("linear", "network")
+        estimator.set_params(**settings | params),
+        scale=name in ("linear", "network"),
+        ordered=name in ("forest", "boosting") and problem.has_many_labels,
     )
 
 
@@ -86,11 +92,14 @@ def cross_validate(
             fitted, rows = clone(model).fit(X[train], y[train]), X[held_out]
             predicted[held_out] = fitted.predict(rows)
             score = fitted.measure(y[held_out], predicted[held_out])
+            seen = thinned(train, RESCORED_ROWS)
+            training_scores = (*standing.training_scores, fitted.score(X[seen], y[seen]))
         except (ValueError, ArithmeticError) as error:
-            yield replace(standing, scores=(), error=str(error))
+            yield replace(standing, scores=(), training_scores=(), error=str(error))
             return
         unseen = standing.unseen + sum(fitted.preparer_.unseen(rows).values())
-        standing = replace(standing, scores=(*standing.scores, score), unseen=unseen)
+        scores = (*standing.scores, score)
+        standing = replace(standing, scores=scores, training_scores=training_scores, unseen=unseen)
         yield replace(standing, predicted=predicted) if standing.done else standing
 
 
@@ -107,17 +116,21 @@ def _settings(name: str, problem: Problem) -> dict[str, Any]:
     """Sound, quick settings that are fixed beforehand: tuning on the folds would flatter them."""
     if name == "tree":
         return {"max_depth": 6, "min_samples_leaf": 5 if len(problem.train) >= 100 else 1}
+    classes = len(problem.classes)
     if name == "forest":
-        return {"n_estimators": 60} | (
+        return {"n_estimators": 60 if classes <= 20 else 30} | (
             {"max_features": 0.5} if problem.task == "regression" else {}
         )
     if name == "boosting":
-        return {"max_bins": 64}
+        # A round grows a tree for each class, so many classes get fewer and longer steps.
+        rounds, rate = (100, 0.1) if classes <= 5 else (50, 0.2) if classes <= 20 else (25, 0.2)
+        return {"n_estimators": rounds, "learning_rate": rate, "max_bins": 64}
     if name == "network":
         if len(problem.train) < 1000:  # too few rows to spare some for early stopping
             return {
                 "hidden_layer_sizes": (32,),
                 "solver": "lbfgs",
+                "activation": "tanh",  # L-BFGS needs a smooth loss to settle
                 "alpha": 3.0,
                 "tol": 1e-3,
                 "max_iter": 500,

@@ -30,7 +30,7 @@ X, y = problem.training_data({full})  # without the test set
 
 # Gaps are filled and categories encoded inside the model, so on the training folds alone.
 estimator = {estimator}
-model = TableModel(estimator, scale={scale})
+model = TableModel(estimator, {preparing})
 folds = {folds}({k}, shuffle=True, random_state={seed})
 scores = cross_val_score(model, X, y, cv=folds)
 print(f"{metric}: {{scores.mean():.4f}} +/- {{scores.std():.4f}}")
@@ -52,7 +52,12 @@ def predictions(problem: Problem, fitted: TableModel, *, full: bool = False) -> 
     if problem.task == "classification" and hasattr(fitted.estimator_, "predict_proba"):
         pairs = zip(fitted.classes_, fitted.predict_proba(problem.X).T, strict=True)
         added += [pl.Series(f"probability of {label}", p.round(6)) for label, p in pairs]
-    columns = [*problem.table, *added]
+    return beside(problem.table, added)
+
+
+def beside(table: pl.DataFrame, added: list[pl.Series]) -> pl.DataFrame:
+    """The table with more columns, renamed where the table has taken their names."""
+    columns = [*table, *added]
     names = unique_names(column.name for column in columns)
     return pl.DataFrame([column.alias(name) for column, name in zip(columns, names, strict=True)])
 
@@ -92,7 +97,7 @@ def script(
         arguments=_keywords(arguments | {"seed": problem.seed}),
         full="full=True" if full else "",
         estimator=f"{kind.__name__}({_keywords(changed)})",
-        scale=bool(model.scale),
+        preparing=f"scale={bool(model.scale)}" + ", ordered=True" * bool(model.ordered),
         folds=folds,
         k=FOLDS,
         seed=problem.seed,

@@ -6,14 +6,14 @@ from typing import Any, Self
 import numpy as np
 import polars as pl
 
-from mllib.arrays import Array, Data, Floats
+from mllib.arrays import Array, Bools, Data, Floats, Ints
 from mllib.base import Classifier, Estimator, clone
 from mllib.metrics import accuracy_score, r2_score
 from mllib.preprocessing import StandardScaler
 from mllib.tables.columns import as_numbers, as_text, by_frequency, kind_of
 from mllib.tables.reading.grid import quote
 from mllib.tables.reading.limits import TableError
-from mllib.validation import as_vector, check_int
+from mllib.validation import as_vector, check_int, encode_labels
 
 MAX_PREPARED_CELLS = 100_000_000
 BLOCK_CELLS = 2_000_000
@@ -63,32 +63,72 @@ class CategoryCoder:
     def names(self, column: str) -> list[str]:
         return [f"{column} is {'missing' if label is None else label}" for label in self.common]
 
+    def codes(self, column: pl.Series) -> Ints:
+        """Each value's position among the common labels, or the position after them."""
+        position, other = {label: j for j, label in enumerate(self.common)}, len(self.common)
+        return np.array([position.get(label, other) for label in as_text(column).to_list()], int)
+
+    def flags(self, column: pl.Series) -> Bools:
+        return np.equal.outer(self.codes(column), np.arange(len(self.common)))
+
     def write(self, column: pl.Series, out: Floats) -> None:
-        labels = as_text(column)
-        for j, label in enumerate(self.common):
-            out[:, j] = (labels.is_null() if label is None else labels.eq_missing(label)).to_numpy()
+        out[:] = self.flags(column)
 
     def unseen(self, column: pl.Series) -> int:
         return int((~as_text(column).drop_nulls().is_in(self.seen.implode())).sum())
 
 
+@dataclass(frozen=True, eq=False)
+class OrderedCoder(CategoryCoder):
+    """One feature, in which labels with similar targets lie close. Any other label is average.
+
+    A tree then splits a category in two with one question, where 0/1 features take one a label.
+    """
+
+    places: Floats
+
+    @classmethod
+    def order(cls, column: pl.Series, most: int, targets: Floats) -> Self:
+        """`targets` has a centred column for each class, or one for a number."""
+        plain = CategoryCoder.learn(column, most)
+        flags = plain.flags(column)
+        counts = flags.sum(axis=0)[:, None]
+        means = flags.T @ targets / (counts + 1)
+        direction = np.linalg.svd(np.sqrt(counts) * means, full_matrices=False)[2][0]
+        return cls(plain.common, plain.seen, means @ direction * np.copysign(1, direction[0]))
+
+    def names(self, column: str) -> list[str]:
+        return [column]
+
+    def write(self, column: pl.Series, out: Floats) -> None:
+        out[:, 0] = np.append(self.places, 0)[self.codes(column)]
+
+
 @dataclass(eq=False, repr=False, kw_only=True)
 class Preparer(Estimator):
-    """Fill gaps, encode categories and, with `scale`, standardise numbers."""
+    """Fill gaps, encode categories and, with `scale`, standardise numbers.
+
+    With `ordered`, a category is one feature and not many, and `fit` needs the targets: a vector
+    of numbers, or a 0/1 column for each class.
+    """
 
     scale: bool = True
+    ordered: bool = False
     max_categories: int = 30
 
     def fit(self, X: pl.DataFrame, y: Data = None) -> Self:
         most = check_int("max_categories", self.max_categories)
         if not isinstance(X, pl.DataFrame) or X.is_empty():
             raise TableError("X must be a polars DataFrame with at least one row and column.")
-        self.coders_: dict[str, NumberCoder | CategoryCoder] = {
-            column.name: CategoryCoder.learn(column, most)
-            if kind_of(column) == "category"
-            else NumberCoder.learn(column, self.scale)
-            for column in X
-        }
+        targets = _centred(y, len(X)) if self.ordered else None
+        self.coders_: dict[str, NumberCoder | CategoryCoder] = {}
+        for column in X:
+            if kind_of(column) != "category":
+                self.coders_[column.name] = NumberCoder.learn(column, self.scale)
+            elif targets is None:
+                self.coders_[column.name] = CategoryCoder.learn(column, most)
+            else:
+                self.coders_[column.name] = OrderedCoder.order(column, most, targets)
         self.sources_ = [name for name, coder in self.coders_.items() for _ in coder.names(name)]
         self._remember_columns(X)
         return self
@@ -114,7 +154,7 @@ class Preparer(Estimator):
         return matrix
 
     def fit_transform(self, X: pl.DataFrame, y: Data = None) -> Floats:
-        return self.fit(X).transform(X)
+        return self.fit(X, y).transform(X)
 
     def get_feature_names_out(self, input_features: None = None) -> Array:
         """Such as `mass`, `mass is missing` and `island is Dream`. `sources_` has their columns."""
@@ -138,14 +178,20 @@ class TableModel(Estimator):
     """A `Preparer` and an estimator, fitted as one, so that no fold learns from its test rows.
 
     `scale` standardises the features, and a numeric target too. Trees need neither.
+    `ordered` gives each category one feature, in the order of its labels' training targets.
     """
 
     estimator: Any
     _: KW_ONLY
     scale: bool = True
+    ordered: bool = False
 
     def fit(self, X: pl.DataFrame, y: Data) -> Self:
-        self.preparer_ = Preparer(scale=self.scale).fit(X)
+        targets = y
+        if self.ordered and isinstance(self.estimator, Classifier):
+            classes, codes = encode_labels(y, len(X))
+            targets = np.eye(len(classes))[codes]
+        self.preparer_ = Preparer(scale=self.scale, ordered=self.ordered).fit(X, targets)
         self._target: StandardScaler | None = None
         if self.scale and not isinstance(self.estimator, Classifier):
             self._target = StandardScaler()
@@ -181,3 +227,9 @@ class TableModel(Estimator):
         use, rows = getattr(self.estimator_, method), BLOCK_CELLS // len(self.preparer_.sources_)
         blocks = list(X.iter_slices(max(rows, 1))) or [X]
         return np.concatenate([use(self.preparer_.transform(block)) for block in blocks])
+
+
+def _centred(y: Data, n: int) -> Floats:
+    if y is None or len(y) != n:
+        raise TableError("Ordering categories takes a target for every row.")
+    return StandardScaler(with_std=False).fit_transform(np.reshape(y, (n, -1)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -30,8 +31,10 @@ TEST_SHARE = 0.2
 MIN_ROWS = 15  # two in each fold, once the test set is taken
 MIN_CLASS_ROWS = 3  # one to hold back, one to validate on, and one to learn from
 MAX_CLASSES = 50
+MANY_LABELS = 40
 SAMPLE_ROWS = (1_000, 5_000)
 SAMPLE_CELLS = 250_000
+TARGET_NAMES = ("target", "label", "class", "outcome", "response", "species", "survived", "y")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -52,10 +55,18 @@ class Problem:
     no_target: Ints
     rare: Ints
     notes: tuple[str, ...]
+    has_many_labels: bool
+    """Whether a 0/1 feature for each label would make hundreds of trees slow, and weak too."""
 
     @property
     def metric(self) -> str:
         return "accuracy" if self.task == "classification" else "R²"
+
+    @cached_property
+    def classes(self) -> Array:
+        """The classes that are learned, in the order of `classes_`. Empty for numbers."""
+        labels = self.y[self.sample] if self.task == "classification" else self.y[:0]
+        return np.unique(labels)
 
     @property
     def is_sampled(self) -> bool:
@@ -116,9 +127,11 @@ def make_problem(
     train, test = train_test_split(
         rows, test_size=TEST_SHARE, stratify=strata[rows], random_state=rng
     )
-    width = len(Preparer(scale=False).fit(X[train[: SAMPLE_ROWS[1]]]).sources_)
-    width *= max(1, len(set(strata[train].tolist())) // 5)  # trees do their sums for each class
-    sample = _sample(train, strata[train], int(np.clip(SAMPLE_CELLS // width, *SAMPLE_ROWS)), rng)
+    width = encoded_width(X[train[: SAMPLE_ROWS[1]]])
+    if many := width > X.width + MANY_LABELS:
+        width = X.width + width // 20  # the slow models then take one feature a column
+    cost = width * max(1, len(set(strata[train].tolist())) // 5)  # trees sum for each class
+    sample = _sample(train, strata[train], sample_size(cost), rng)
     return Problem(
         table=table,
         target=target,
@@ -132,7 +145,33 @@ def make_problem(
         no_target=np.flatnonzero(~known),
         rare=np.flatnonzero(rare),
         notes=tuple(notes),
+        has_many_labels=many,
     )
+
+
+def encoded_width(X: pl.DataFrame) -> int:
+    """How many features the first few thousand rows make."""
+    return len(Preparer(scale=False).fit(X.head(SAMPLE_ROWS[1])).sources_)
+
+
+def sample_size(width: int) -> int:
+    """As many rows of this width as a page can fit in a few seconds."""
+    return int(np.clip(SAMPLE_CELLS // width, *SAMPLE_ROWS))
+
+
+def suggest_target(table: pl.DataFrame, usable: Sequence[str]) -> str | None:
+    """A column that is named like a target, or else the last that could be one."""
+    named = [name for name in usable if name.casefold() in TARGET_NAMES]
+    for name in [*named, *reversed(usable)] if len(usable) > 1 else []:
+        column = table.get_column(name)
+        if kind_of(column) != "category" or column.n_unique() <= MAX_CLASSES:
+            return name
+    return None
+
+
+def thinned(rows: Ints, most: int) -> Ints:
+    """At most so many of the rows, from all along them."""
+    return rows[np.linspace(0, len(rows), min(most, len(rows)), endpoint=False, dtype=int)]
 
 
 def _features(table: pl.DataFrame, target: str, names: Sequence[str] | None) -> pl.DataFrame:

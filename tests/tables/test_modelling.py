@@ -117,8 +117,8 @@ def test_each_fold_prepares_from_its_training_rows_alone(monkeypatch):
     )
     learned, fit = [], Preparer.fit
 
-    def spy(self, X):
-        learned.append(fit(self, X).transform(PENGUINS))
+    def spy(self, X, y):
+        learned.append(fit(self, X, y).transform(PENGUINS))
         return self
 
     monkeypatch.setattr(Preparer, "fit", spy)

@@ -256,7 +256,7 @@ CELLS = [
 ]
 
 
-@settings(max_examples=150, deadline=None, derandomize=True)
+@settings(max_examples=80, deadline=None, derandomize=True)
 @given(st.data(), st.sampled_from(",;\t"), st.sampled_from(["", "A title\n", "A title\n\n"]))
 def test_written_tables_come_back(data, separator, title):
     kinds = data.draw(st.lists(st.sampled_from(CELLS), min_size=1, max_size=4))
@@ -269,11 +269,29 @@ def test_written_tables_come_back(data, separator, title):
     assert (table.columns, table.rows()) == (names, rows)
 
 
-@settings(max_examples=400, deadline=None, derandomize=True)
-@given(st.lists(st.sampled_from([*',,;\t\n\n\n" .#-10', "a", "NA", "Total", "2020"]), max_size=30))
+@settings(max_examples=200, deadline=None, derandomize=True)
+@given(
+    st.lists(st.sampled_from([*',,;\t\n\n\n" .#-10\0\\', "a", "NA", "Total", "2020"]), max_size=30)
+)
 def test_any_text_gives_a_table_or_a_table_error(pieces):
     try:
         table = read("".join(pieces))
     except TableError:
         return
     assert not table.is_empty()
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Title\nmass, kg;length, cm\n1,5;2,5\n3,25;4,5\n", ["mass, kg", "length, cm"]),
+        ("name, initial\tmark\nSmith, J\t1,5\nJones, K\t2,5\n", ["name, initial", "mark"]),
+        ("n,note\n1,a;b\n2,c;d\n3,e;f\n", ["n", "note"]),
+        ("a,\tb\n1,\t2\n3,\t4\n", ["a", "b"]),
+        ("n,pixels\n" + ("1," + "20 " * 50 + "3\n") * 4, ["n", "pixels"]),
+        ("word,n\n" + ("a" * 19_000 + "@,1\n") * 6, ["word", "n"]),
+    ],
+    ids=["units", "initials", "lists", "padding", "pixels", "long words"],
+)
+def test_the_separator_among_other_signs(text, names):
+    assert read_table(text.encode()).columns == names

@@ -3,19 +3,17 @@
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
-from itertools import islice
 
 import chardet
+import clevercsv
 
 from mllib.tables.reading.grid import Grid, gather
 from mllib.tables.reading.limits import TableError
 from mllib.tables.reading.numbers import NUMBER_LIKE
 
-# In order of preference: text is full of commas, but has tabs and semicolons only on purpose.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+SAMPLE_CHARACTERS = 20_000
 
 # What spreadsheets save. Shift-JIS and Big5 are left to the `encoding` option: a French file
 # with a few accents is valid in both, and would be taken for them.
@@ -33,7 +31,7 @@ def read(data: bytes, encoding: str | None, separator: str | None, notes: list[s
         raise TableError("The file holds JSON, HTML or XML. Save the table as CSV or xlsx.")
     if hint := re.match(r'"?sep=([\t;|,])"?[\t;|,]*(?=[\r\n])', text):  # Excel's convention
         text, separator = text[hint.end() :], separator or hint[1]
-    separator = separator or _find_separator(text[:500_000])
+    separator = separator or _find_separator(text)
     if separator is None:  # one column: split at a character that text does not hold
         return gather(_records(text, "\x1f", notes), "\x1f")
     if separator != ",":
@@ -84,38 +82,41 @@ def _records(text: str, separator: str, notes: list[str]) -> Iterator[tuple[int,
         ) from None
 
 
-def _find_separator(sample: str) -> str | None:
-    """The separator that cuts the most lines into equally many clean pieces."""
-    rows = {separator: _first_rows(sample, separator) for separator in SEPARATORS}
-    spaced, whole = rows.pop(" "), _first_rows(sample, "\x1f")
-    scores = {separator: _regularity(cut) for separator, cut in rows.items()}
-    best = max(scores, key=scores.__getitem__)
-    if scores[best] == 0:
-        cells = [cell for row in spaced[1:] for cell in row]
-        numbers = sum(bool(re.fullmatch(NUMBER_LIKE, cell)) for cell in cells)
-        regular = len({len(row) for row in spaced}) == 1 and len(spaced[0]) > 1
-        return " " if regular and numbers > len(cells) / 2 else None
-    lone_name = len(whole) > 1 and len(rows[best][0]) == 1
-    if lone_name and all(re.fullmatch(NUMBER_LIKE, row[0].strip()) for row in whole[1:]):
-        return None  # one column of numbers such as 1,5
-    return best
+def _find_separator(text: str) -> str | None:
+    """CleverCSV's choice for the first lines, or None for a file of one column."""
+    first, *others = lines = _first_lines(text)
+    if not re.search("[\t;|,]", first) and all(_is_number(line) for line in others):
+        return None  # numbers such as 1,5
+    sample = "\n".join(lines).replace("\0", "")
+    likely = _likely_separators(lines)
+    dialect = clevercsv.Detector().detect(sample, delimiters=likely or list(SEPARATORS))
+    separator = (dialect and dialect.delimiter) or next(iter(likely), None)
+    words = " ".join(others).split()
+    if separator == " " and sum(map(_is_number, words)) <= len(words) / 2:
+        return None  # spaces part numbers, but not words
+    return separator
 
 
-def _first_rows(sample: str, separator: str) -> list[list[str]]:
-    rows = []
-    with suppress(TableError):  # the wrong separator trips over quotes; the sample may end in one
-        for _, row in islice(_records(sample, separator, []), 200):
-            if "".join(row).strip():
-                rows.append(row)
-    return rows
+def _likely_separators(lines: list[str]) -> list[str]:
+    """The signs on most lines. Commas turn up in names and numbers, so they give way in a tie."""
+    bare = [re.sub(r'"[^"]*"|(?<=,)\t|\t(?=,)', "", line).strip() for line in lines]
+    having = {sign: sum(sign in line for line in bare) for sign in "\t;|,"}
+    common = [sign for sign in having if having[sign] > len(lines) / 2]
+    return [sign for sign in common if sign != "," and having[sign] >= having[","]] or common
 
 
-def _regularity(rows: list[list[str]]) -> float:
-    """The rows of the commonest width, counted up to twice if no separator is left in them."""
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    if not widths or (widths.total() < len(rows) / 3 and len(rows[0]) == 1):
-        return 0
-    width, count = widths.most_common(1)[0]
-    cells = [cell.strip() for row in rows if len(row) == width for cell in row[:20]]
-    clean = sum(not re.search("[\t;|,]", c) or bool(re.fullmatch(NUMBER_LIKE, c)) for c in cells)
-    return count * (1 + clean / len(cells))
+def _first_lines(text: str) -> list[str]:
+    """Whole lines that are not blank: a few if they are long, and otherwise up to 200."""
+    lines, size = list[str](), 0
+    for line in re.finditer(r"[^\r\n]+", text):
+        if not line[0].isspace():
+            # CleverCSV's time grows with the square of a word's length.
+            lines.append(re.sub(r'([^\s,;|"]{60})[^\s,;|"]+', r"\1", line[0][:SAMPLE_CHARACTERS]))
+            size += len(lines[-1])
+        if len(lines) == 200 or (len(lines) >= 5 and size > SAMPLE_CHARACTERS):
+            break
+    return lines
+
+
+def _is_number(text: str) -> bool:
+    return bool(re.fullmatch(NUMBER_LIKE, text.strip()))

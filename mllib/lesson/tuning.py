@@ -1,0 +1,119 @@
+"""The workbench's menu of models, and the sliders of each."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, cast
+
+import marimo as mo
+
+from mllib import tables
+from mllib.lesson.controls import Control, token, value_label
+from mllib.lesson.page import Page
+from mllib.lesson.workbench import Source
+from mllib.tables import Choice, Study
+from mllib.viz import Axis
+
+
+class Knob(NamedTuple):
+    control: str
+    param: str
+    label: str
+    values: Sequence[Any]
+
+
+DEPTHS, LEAVES = (1, 2, 3, 4, 6, 8, 12, None), (1, 2, 5, 10, 20, 50)
+STRENGTHS = (0.0001, 0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0)
+
+# The validation curve runs along each model's first knob.
+KNOBS = {
+    "linear": (
+        Knob("C", "C", "Freedom from the penalty, C", STRENGTHS[:-1]),
+        Knob("ridge", "alpha", "Penalty, α", (*STRENGTHS[2:], 10_000.0)),
+    ),
+    "tree": (
+        Knob("tree_depth", "max_depth", "Depth", DEPTHS),
+        Knob("tree_leaf", "min_samples_leaf", "Smallest leaf", LEAVES),
+    ),
+    "forest": (
+        Knob("forest_depth", "max_depth", "Depth", DEPTHS),
+        Knob("trees", "n_estimators", "Trees, B", (1, 5, 10, 30, 60, 120)),
+        Knob("forest_leaf", "min_samples_leaf", "Smallest leaf", LEAVES),
+    ),
+    "boosting": (
+        Knob("rounds", "n_estimators", "Rounds", (2, 5, 10, 25, 50, 100, 200)),
+        Knob("rate", "learning_rate", "Learning rate, ν", (0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1.0)),
+        Knob("boosting_depth", "max_depth", "Depth", (1, 2, 3, 4, 5)),
+    ),
+    "network": (
+        Knob("decay", "alpha", "Penalty, α", (0.0001, 0.01, 0.1, 1.0, 3.0, 10.0, 100.0)),
+        Knob("units", "hidden_layer_sizes", "Hidden units", (2, 4, 8, 16, 32, 64)),
+    ),
+}
+
+
+class Tuner(mo.ui.batch):
+    """A menu of models, and the sliders of each. They start at the leaderboard's settings."""
+
+    def __init__(self, page: Page, study: Study) -> None:
+        controls: dict[str, Any] = {"model": page.menu("model", "Model", list(KNOBS), "forest")}
+        for name in KNOBS:
+            for knob, default in _knobs(study, Choice(name)):
+                controls[knob.control] = page.slider(knob.control, knob.label, knob.values, default)
+        for knob in KNOBS["linear"]:  # the last target may have had the other task
+            page.controls.pop(knob.control, None)
+        super().__init__(mo.Html(""), controls)
+
+    @property
+    def controls(self) -> list[Control]:
+        return cast(list[Control], list(self.elements.values()))
+
+    @property
+    def idle(self) -> list[str]:
+        """The sliders of the other models."""
+        chosen = self.elements["model"].value
+        return [knob.control for name in KNOBS if name != chosen for knob in KNOBS[name]]
+
+    def choice(self, full: bool) -> Choice:
+        return _choice({control.setting.name: control for control in self.controls}, full)
+
+    def curve(self, choice: Choice) -> tuple[list[Choice], Axis, int]:
+        """The choice at every step of its first slider, their axis, and the step that it is at."""
+        knob = next(knob for knob in KNOBS[choice.name] if knob.param in choice.params)
+        labels = [value_label(value, "{:g}") for value in knob.values]
+        choices = [choice.but(**{knob.param: _param(knob, value)}) for value in knob.values]
+        axis = Axis(knob.label, (-0.5, len(labels) - 0.5), labels=labels)
+        return choices, axis, choices.index(choice)
+
+
+def chosen(page: Page) -> Choice:
+    """The choice as it stands, for a button whose cell must not rerun when a slider moves."""
+    return _choice(page.controls, page.controls["full"].value)
+
+
+def script(study: Study, source: Source, choice: Choice) -> str:
+    model, full = study.model(choice), choice.full and study.problem.is_sampled
+    return tables.script(study.problem, model, source.name, full=full, read_options=source.options)
+
+
+def in_words(study: Study, choice: Choice) -> str:
+    settings = [
+        f"{knob.label.split(',')[0].lower()} {'unlimited' if value is None else token(value)}"
+        for knob, value in _knobs(study, choice)
+    ]
+    return f"{choice.name}: {', '.join(settings)}"
+
+
+def _choice(controls: Mapping[str, Control], full: bool) -> Choice:
+    name = str(controls["model"].value)
+    knobs = [knob for knob in KNOBS[name] if knob.control in controls]
+    return Choice(name, {k.param: _param(k, controls[k.control].value) for k in knobs}, full)
+
+
+def _knobs(study: Study, choice: Choice) -> list[tuple[Knob, Any]]:
+    """The knobs that this task's estimator has, and where each stands."""
+    params = study.model(choice).estimator.get_params()
+    knobs = [knob for knob in KNOBS[choice.name] if knob.param in params]
+    return [(k, v[0] if isinstance(v := params[k.param], tuple) else v) for k in knobs]
+
+
+def _param(knob: Knob, value: Any) -> Any:
+    return (value,) if knob.param == "hidden_layer_sizes" else value

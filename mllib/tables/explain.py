@@ -1,0 +1,159 @@
+"""What a model has learned, in terms of a table's own columns and not its encoded features."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from mllib.arrays import Array, Floats
+from mllib.base import Classifier, clone
+from mllib.inspection import permutation_importance
+from mllib.tables.columns import as_numbers, as_text, by_frequency, kind_of
+from mllib.tables.prepare import TableModel
+from mllib.tables.problem import Problem, thinned
+from mllib.trees import rule_lines
+
+SHUFFLED_ROWS = 400
+SHUFFLED_CELLS = 8_000  # in one copy of the rows; there is a copy for each column and repeat
+AVERAGED_ROWS = 200
+SPAN_LABELS = 8
+
+
+@dataclass(frozen=True)
+class Span:
+    """A column laid along an axis: numbers as they are, and the commonest labels at 0, 1, 2, ..."""
+
+    name: str
+    low: float
+    high: float
+    labels: tuple[str | None, ...] | None = None
+
+    @classmethod
+    def of(cls, column: pl.Series) -> Self:
+        if kind_of(column) == "category":
+            labels = tuple(by_frequency(as_text(column))["label"].head(SPAN_LABELS))
+            return cls(column.name, -0.5, len(labels) - 0.5, labels)
+        x = as_numbers(column)
+        known = x[~np.isnan(x)]
+        if len(known) == 0:
+            return cls(column.name, 0, 1)
+        # One far outlier must not squeeze all the other rows into a corner.
+        far = len(known) // 500
+        low, high = np.sort(known)[[far, -1 - far]].tolist()
+        margin = 0.04 * high - 0.04 * low or 0.1 * abs(low) or 1
+        return cls(column.name, low - margin, high + margin)
+
+    def positions(self, column: pl.Series) -> Floats:
+        """Where each row lies. NaN for a missing number, or a label that is not on the axis."""
+        if self.labels is None:
+            return as_numbers(column)
+        place = {label: j for j, label in enumerate(self.labels)}
+        return np.array([place.get(label, np.nan) for label in as_text(column)], dtype=float)
+
+    def values(self, positions: Floats) -> pl.Series:
+        """The column that has its rows at these positions."""
+        if self.labels is None:
+            return pl.Series(self.name, positions)
+        labels = pl.Series(self.name, self.labels, dtype=pl.String)
+        return labels.gather(np.rint(positions).astype(int))
+
+    def steps(self, count: int) -> Floats:
+        """The middles of `count` equal parts, or every label."""
+        count = len(self.labels) if self.labels else count
+        share = (np.arange(count) + 0.5) / count
+        return np.asarray(self.low * (1 - share) + self.high * share, dtype=np.float64)
+
+
+def column_importance(
+    problem: Problem, model: TableModel, *, full: bool = False
+) -> Iterator[Floats]:
+    """How far each fold's held-out score falls when a column is shuffled: (folds so far, columns).
+
+    A column is shuffled whole, before it is encoded, so a category counts once.
+    """
+    X, y = problem.training_data(full)
+    most, falls = int(np.clip(SHUFFLED_CELLS // X.width, 50, SHUFFLED_ROWS)), []
+    for train, held_out in problem.folds.split(X, y):
+        rows = thinned(held_out, most)
+        found = permutation_importance(
+            _ByRowNumber(clone(model).fit(X[train], y[train]), X[rows]),
+            np.tile(np.arange(len(rows))[:, None], X.width),
+            y[rows],
+            scoring="accuracy" if problem.task == "classification" else "r2",
+            n_repeats=3 if X.width <= 50 else 1,
+            random_state=problem.seed,
+        )
+        falls.append(found.importances_mean)
+        yield np.array(falls)
+
+
+def column_dependence(fitted: TableModel, X: pl.DataFrame, span: Span, at: Floats) -> Floats:
+    """The mean prediction with this column set to each position in all rows: (len(at), outputs)."""
+    rows = thinned(np.arange(len(X)), AVERAGED_ROWS)
+    copies = _replaced(X[np.tile(rows, len(at))], {span.name: span.values(at.repeat(len(rows)))})
+    means: Floats = outputs(fitted, copies).reshape(len(at), len(rows), -1).mean(axis=1)
+    return means
+
+
+def surface(fitted: TableModel, across: Span, up: Span, size: int = 70) -> Floats:
+    """A model of two columns at every cell of a grid: (steps up, steps across, outputs)."""
+    x, y = np.meshgrid(across.steps(size), up.steps(size))
+    cells = pl.DataFrame([across.values(x.ravel()), up.values(y.ravel())])
+    return outputs(fitted, cells).reshape(*x.shape, -1)
+
+
+def outputs(fitted: TableModel, X: pl.DataFrame) -> Floats:
+    """A probability for each class, or one predicted number, in each row."""
+    if isinstance(fitted.estimator, Classifier):
+        return fitted.predict_proba(X)
+    return fitted.predict(X)[:, None]
+
+
+def rules(fitted: TableModel) -> list[tuple[int, str, bool]]:
+    """A tree's lines as (indent, text, whether it is a leaf), with labels asked about by name."""
+    model, tree = fitted.estimator_, fitted.estimator_.tree_
+    features, columns = fitted.preparer_.get_feature_names_out(), fitted.preparer_.sources_
+
+    def condition(node: int) -> str:
+        parent = tree.parent[node]
+        feature, column = features[tree.feature[parent]], columns[tree.feature[parent]]
+        left = node == tree.children_left[parent]
+        if feature == column:
+            return f"if {column} {'≤' if left else '>'} {number(tree.threshold[parent], 6)}"
+        return f"if {column} is {'not ' * bool(left)}{feature.removeprefix(f'{column} is ')}"
+
+    def answer(node: int) -> str:
+        value, rows = tree.value[node], f"{tree.n_node_samples[node]:,}"
+        if isinstance(model, Classifier):
+            share = value.max() / value.sum()
+            return f"→ {model.classes_[value.argmax()]} ({share:.0%} of {rows})"
+        return f"→ {number(value[0])} (the mean of {rows})"
+
+    lines = []
+    for node, indent, _ in rule_lines(model):
+        is_answer = bool(indent == tree.depth[node])
+        lines.append((indent, answer(node) if is_answer else condition(node), is_answer))
+    return lines
+
+
+def number(value: float, digits: int = 4) -> str:
+    """So many digits, but all of those before the point, up to a dozen."""
+    return f"{value:.{min(max(digits, len(f'{abs(value):.0f}') + digits - 4), 12)}g}"
+
+
+@dataclass(frozen=True)
+class _ByRowNumber:
+    """A model whose X says, for each column, which row of `table` to take the value from."""
+
+    fitted: TableModel
+    table: pl.DataFrame
+
+    def predict(self, X: Floats) -> Array:
+        pairs = zip(self.table, X.T.astype(int), strict=True)
+        return self.fitted.predict(pl.DataFrame([column.gather(rows) for column, rows in pairs]))
+
+
+def _replaced(table: pl.DataFrame, columns: Mapping[str, pl.Series]) -> pl.DataFrame:
+    return pl.DataFrame([columns.get(column.name, column) for column in table])

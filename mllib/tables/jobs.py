@@ -1,0 +1,84 @@
+"""Slow work that a page can watch without waiting for it. Each visitor has jobs of their own."""
+
+import threading
+from collections.abc import Callable, Generator, Hashable, Iterator
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T")
+
+PATIENCE_SECONDS = 0.015
+
+
+class Job(Generic[T]):
+    """A generator whose every step runs in a thread, and only while somebody is watching.
+
+    One fit cannot be interrupted, and may take minutes. So a watcher never runs it, but polls.
+    When the last watcher leaves, the job ends its step and waits there for the next.
+    """
+
+    def __init__(self, steps: Iterator[T], slots: threading.Semaphore) -> None:
+        self.newest: T | None = None
+        self.done = False
+        self._steps, self._slots = steps, slots
+        self._error: Exception | None = None
+        self._idle, self._lock = threading.Event(), threading.Lock()
+        self._idle.set()
+
+    def __iter__(self) -> Iterator[T | None]:
+        """The newest record, or None before the first, every few milliseconds until the end."""
+        while True:
+            if not self.done:
+                self._start_step()
+                self._idle.wait(PATIENCE_SECONDS)
+            done = self.done  # read first: once it is true, `newest` is the last record
+            if self._error:
+                raise self._error
+            yield self.newest
+            if done:
+                return
+
+    def result(self) -> Generator[None, None, T]:
+        """For `record = yield from job.result()`, which gives way until the last record."""
+        for _ in self:
+            if not self.done:
+                yield None
+        return self.wait()
+
+    def wait(self) -> T:
+        """The last record, for a caller that has nothing else to do."""
+        *_, last = self
+        assert last is not None
+        return last
+
+    def _start_step(self) -> None:
+        with self._lock:
+            if self._idle.is_set() and self._slots.acquire(timeout=PATIENCE_SECONDS):
+                self._idle.clear()
+                threading.Thread(target=self._step, name="mllib-job", daemon=True).start()
+
+    def _step(self) -> None:
+        try:
+            self.newest = next(self._steps)
+        except StopIteration:
+            self.done = True
+        except Exception as error:
+            self._error, self.done = error, True
+        finally:
+            self._slots.release()
+            self._idle.set()
+
+
+class Jobs:
+    """The `most` jobs that were last asked for, of which two can take a step at once."""
+
+    def __init__(self, most: int) -> None:
+        self._most, self._jobs = most, dict[Hashable, Job[Any]]()
+        self._slots, self._lock = threading.Semaphore(2), threading.Lock()
+
+    def get(self, key: Hashable, start: Callable[[], Iterator[T]]) -> Job[T]:
+        with self._lock:
+            job = self._jobs.pop(key, None) or Job(start(), self._slots)
+            self._jobs[key] = job
+            if len(self._jobs) > self._most:
+                del self._jobs[next(iter(self._jobs))]
+            return job

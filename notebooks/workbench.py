@@ -1,0 +1,493 @@
+import marimo
+
+__generated_with = "0.26.1"
+app = marimo.App(width="medium", app_title="Workbench")
+
+with app.setup:
+    from collections import Counter
+    from dataclasses import replace
+
+    import marimo as mo
+
+    from mllib import tables
+    from mllib.inspection import permutation_importance
+    from mllib.lesson import Page, tuning
+    from mllib.lesson import workbench as bench
+    from mllib.tables import Choice, Study, TableError, explain, structure
+    from mllib.viz import Listing, diagnostics
+    from mllib.viz import tables as pictures
+
+
+@app.cell
+def heading():
+    page = Page("workbench", "Which model suits your own data, and what has it learned?")
+    page
+    return (page,)
+
+
+@app.cell
+def upload_button(page):
+    # Only a file that can be read becomes the source, so a bad one disturbs nothing below.
+    get_source, set_source = mo.state(bench.Source.example())
+    upload = bench.file_button()
+    bench.upload_bar(page, upload)
+    return get_source, set_source, upload
+
+
+@app.cell
+def reading_controls(upload):
+    uploaded = upload.value[0] if upload.value else None
+    options = bench.reading_options()  # unset again for each file
+    return options, uploaded
+
+
+@app.cell
+def read_upload(options, set_source, uploaded):
+    report = None
+    if uploaded:
+        try:
+            _read = bench.Source.read(uploaded.name, uploaded.contents, options.value)
+            set_source(_read)
+            report = bench.reading_report(_read, options)
+        except TableError as error:
+            report = bench.refusal(uploaded.name, error, options)
+    report
+
+
+@app.cell
+def current_table(get_source, page):
+    source = get_source()
+    names, looks = source.table.columns, Counter()
+    if not source.is_example:
+        bench.start_afresh(page)
+    return looks, names, source
+
+
+@app.cell
+def board_figure(names, page, source):
+    _guess = tables.suggest_target(source.table, source.usable)
+    target = bench.column_menu(page, "target", "Target", source, [None, *names], _guess)
+    task = page.menu(
+        "task",
+        "Task",
+        {"inferred": None, "classification": "classification", "regression": "regression"},
+        None,
+    )
+    full = page.switch("full", "Fit on every row (slower)")
+    board = page.figure(
+        "board",
+        pictures.board_panels(),
+        controls=[target, task, full],
+        description="Six models' scores on each of five folds, beside a count of the rows that were used and set aside.",
+        source=[tables.cross_validate, tables.TableModel.fit],
+        sklearn="""
+            from sklearn.compose import make_column_transformer
+            from sklearn.impute import SimpleImputer
+            from sklearn.linear_model import LogisticRegression
+            from sklearn.model_selection import cross_val_score
+            from sklearn.pipeline import make_pipeline
+            from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+            prepare = make_column_transformer(
+                (make_pipeline(SimpleImputer(strategy="median"), StandardScaler()), numbers),
+                (OneHotEncoder(handle_unknown="ignore"), categories),
+            )
+            cross_val_score(make_pipeline(prepare, LogisticRegression()), X, y)
+        """,
+    )
+    board
+    return board, full, target, task
+
+
+@app.cell
+def pose_problem(features, looks, names, page, source, target, task):
+    bench.carry_over(page)
+    study = Study(
+        source.table,
+        features.value,
+        None if target.value is None else names[target.value],
+        task.value,
+        looks,
+    )
+    bench.study_notes(study)
+    return (study,)
+
+
+@app.cell
+def board_draw(board, full, study):
+    @bench.live(board)
+    def _():
+        if study.target is None:
+            found = yield from study.structure(full.value).result()
+            yield pictures.components_frame(study, found, full.value)
+        else:
+            models = [Choice(name, full=full.value) for name in tables.MODELS]
+            yield from bench.drawn(
+                study.standings(models), lambda rows: pictures.board_frame(study, rows, full.value)
+            )
+
+    return
+
+
+@app.cell(hide_code=True)
+def columns_text():
+    mo.md(r"""
+    The **target** is the column to predict. A fifth of the rows is held back for a final test, and
+    the rest is cut into five **folds**. Each model is fitted five times, on four folds, and scored
+    on the fifth: that is **cross-validation**. Gaps are filled, labels encoded and numbers scaled
+    afresh each time, from those four folds alone. The **baseline** always gives the commonest class,
+    or the mean. Accuracy is the share of rows that are right; $R^2$ is 1 for a perfect fit and 0 for
+    the mean.
+
+    ## What was read
+
+    Check this before you trust a score. Is each type right? And would you really know every column
+    at the moment of predicting? One that gives the answer away makes any model look perfect: leave
+    it out here.
+    """)
+
+
+@app.cell
+def features_menu(source):
+    features = bench.column_picker(source)
+    features
+    return (features,)
+
+
+@app.cell
+def columns_figure(names, page, source):
+    shown = bench.column_menu(page, "shown", "Column on show", source, names, names[0])
+    columns = page.figure(
+        "columns",
+        *pictures.column_panels(),
+        controls=[shown],
+        description="Each column's type, missing values, part and distribution, and the table's first rows.",
+    )
+    columns
+    return columns, shown
+
+
+@app.cell
+def columns_draw(columns, shown, source, study):
+    @bench.live(columns)
+    def _():
+        yield pictures.columns_frame(study, source.columns, shown.value)
+
+    return
+
+
+@app.cell
+def needs_a_target(page, study):
+    # The cells that use `problem` show nothing until there is one.
+    if not study.is_supervised:
+        bench.stop_drawing(page, but=["board", "columns", "clusters"])
+    mo.stop(not study.is_supervised)
+    problem = study.problem
+    return (problem,)
+
+
+@app.cell(hide_code=True)
+def tuning_text(problem):
+    mo.md(rf"""
+    ## Tune one model
+
+    The sliders start at the leaderboard's settings, and the **validation curve** tries every step
+    of the first. Where both lines are low the model is too simple; where they part, it is learning
+    noise. {
+        "The **confusion matrix** shows which classes are taken for which."
+        if problem.task == "classification"
+        else "A **residual** is the actual value less the prediction: look for a bend or a funnel."
+    } Each row is predicted by the model that did not see it.
+    """)
+
+
+@app.cell
+def tuning_figure(page, problem, study):
+    tuner = tuning.Tuner(page, study)
+    tune = page.figure(
+        "tune",
+        diagnostics.tuning_panels(problem),
+        controls=[tuner.controls, "full"],
+        description="Training and validation scores along one setting, beside the chosen model's errors.",
+        source=[tables.make_model],
+    )
+    tune
+    return tune, tuner
+
+
+@app.cell
+def tuning_draw(full, study, tune, tuner):
+    @bench.live(tune)
+    def _():
+        choice = tuner.choice(full.value)
+        choices, axis, at = tuner.curve(choice)
+        yield from bench.drawn(
+            study.standings(choices, first=at),
+            lambda rows: diagnostics.tuning_frame(study, choice, axis, at, rows),
+        )
+
+    bench.hidden(tuner.idle)
+
+
+@app.cell(hide_code=True)
+def reliance_text(problem):
+    mo.md(rf"""
+    ## What does it rely on?
+
+    **Permutation importance** shuffles one column among a fold's held-out rows, and measures how
+    far the {problem.metric} falls. Two columns that say the same thing can both look idle, since
+    each covers for the other. **Partial dependence** gives one column the same value in every row,
+    and averages the predictions. Both describe the model that you chose above. Neither shows what
+    causes what.
+    """)
+
+
+@app.cell
+def reliance_figure(page, problem, source):
+    axes = bench.most_varied(source, problem.X.columns)
+    along = bench.column_menu(page, "along", "Dependence on", source, problem.X.columns, axes[0])
+    reliance = page.figure(
+        "reliance",
+        diagnostics.reliance_panels(),
+        controls=[along],
+        description="How far the score falls when each column is shuffled, and the mean prediction along one column.",
+        source=[permutation_importance, explain.column_dependence],
+    )
+    reliance
+    return along, axes, reliance
+
+
+@app.cell
+def reliance_draw(along, full, names, reliance, study, tuner):
+    @bench.live(reliance)
+    def _():
+        choice, span = tuner.choice(full.value), study.span(names[along.value], full.value)
+        at, means = yield from study.dependence(choice, span).result()
+        yield from bench.drawn(
+            study.importance(choice),
+            lambda falls: diagnostics.reliance_frame(study, choice, falls, span, at, means),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def surface_text(problem):
+    mo.md(rf"""
+    ## Two columns at a time
+
+    A picture has room for two columns, and the model uses {problem.X.width}. So here it is fitted
+    again, with the same settings, to two alone. The shading is then all that it knows.
+    """)
+
+
+@app.cell
+def surface_figure(axes, page, problem, source):
+    across = bench.column_menu(page, "across", "Across", source, problem.X.columns, axes[0])
+    up = bench.column_menu(page, "up", "Up", source, problem.X.columns, axes[:2][-1])
+    surface = page.figure(
+        "surface",
+        diagnostics.surface_panel(),
+        controls=[across, up],
+        description="The chosen model's predictions over two columns, under the training rows.",
+        source=[explain.surface],
+    )
+    surface
+    return across, surface, up
+
+
+@app.cell
+def surface_draw(across, full, names, study, surface, tuner, up):
+    @bench.live(surface)
+    def _():
+        if across.value == up.value:
+            raise ValueError("A surface takes two different columns.")
+        choice = tuner.choice(full.value)
+        pair = replace(choice, columns=(names[across.value], names[up.value]))
+        spans = [study.span(name, full.value) for name in pair.columns]
+        values = yield from study.surface(pair, *spans).result()
+        yield from bench.drawn(
+            study.standings([pair, choice]),
+            lambda rows: diagnostics.surface_frame(study, choice, spans, values, rows),
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def rules_text(problem):
+    mo.md(rf"""
+    ## A model that you can read
+
+    Whichever model wins, a shallow tree is worth a look. If its {problem.metric} comes close, you
+    can explain your predictions in a few lines.
+    """)
+
+
+@app.cell
+def rules_figure(page, problem):
+    depth = page.slider("depth", "Depth", range(1, 6), 2)
+    rules = page.figure(
+        "rules",
+        Listing("rules", f"Rules for {problem.task}", code=True, height=200),
+        controls=[depth],
+        description="A shallow tree's rules, in the table's own column names.",
+    )
+    rules
+    return depth, rules
+
+
+@app.cell
+def rules_draw(depth, full, rules, study):
+    @bench.live(rules)
+    def _():
+        shallow = Choice("tree", {"max_depth": depth.value}, full.value)
+        tree = yield from study.fitted(shallow).result()
+        standing = yield from study.standing(shallow).result()
+        yield diagnostics.rules_frame(study, tree, standing, full.value)
+
+    return
+
+
+@app.cell(hide_code=True)
+def holdout_text(problem):
+    mo.md(rf"""
+    ## The test set
+
+    Every slider that you moved was a choice made on the folds, so their scores now flatter your
+    model a little. The {len(problem.test):,} held-back rows took no part in any fit. Settle on a
+    model first, and then ask once: if you go back and tune, they stop being a fair test.
+    """)
+
+
+@app.cell
+def holdout_figure(page, problem):
+    ask = mo.ui.run_button(label="Score my model on the test set", disabled=not page.runner.visitor)
+    holdout = page.figure(
+        "holdout",
+        Listing("looks", f"Looks at the test {problem.metric}", height=100),
+        description="Each model that has been scored on the test set, beside its cross-validated score.",
+    )
+    mo.vstack([ask, holdout])
+    return ask, holdout
+
+
+@app.cell
+def holdout_draw(ask, holdout, page, study):
+    if ask.value:
+        study.look(tuning.chosen(page))
+
+    @bench.live(holdout)
+    def _():
+        judged = []
+        for choice in study.looks:
+            standing = yield from study.standing(choice).result()
+            verdict = yield from study.verdict(choice).result()
+            judged.append((tuning.in_words(study, choice), standing, verdict))
+        yield diagnostics.looks_frame(study, judged)
+
+
+@app.cell(hide_code=True)
+def downloads_text(problem):
+    mo.md(rf"""
+    ## Take it away
+
+    The predictions come beside all {len(problem.table):,} rows, in their own order, with the part
+    that each row played. Rows with no target are predicted too, so leave the target blank wherever
+    you want an answer. The file includes the test rows: save it last. The script prints your
+    model's cross-validated {problem.metric} again. Run it in the folder that holds your file.
+    """)
+
+
+@app.cell
+def downloads_figure(page, problem, source, study):
+    def _predictions():
+        choice = tuning.chosen(page)
+        return tables.predictions(problem, study.fitted(choice).wait(), full=choice.full)
+
+    script = page.figure(
+        "script",
+        Listing("score", code=True, height=330),
+        description="A short Python script that reproduces the chosen model's cross-validated score.",
+    )
+    mo.vstack(
+        [
+            bench.downloads(
+                page,
+                source,
+                _predictions,
+                lambda: tuning.script(study, source, tuning.chosen(page)),
+            ),
+            script,
+        ]
+    )
+    return (script,)
+
+
+@app.cell
+def downloads_draw(full, script, source, study, tuner):
+    @bench.live(script)
+    def _():
+        choice = tuner.choice(full.value)
+        standing = yield from study.standing(choice).result()
+        yield diagnostics.script_frame(
+            study, choice, standing, tuning.script(study, source, choice)
+        )
+
+    return
+
+
+@app.cell(hide_code=True)
+def clusters_text():
+    mo.md(r"""
+    ## Without a target
+
+    **Principal components** are the directions in which the rows differ most, and **k-means** cuts
+    the rows into $K$ clusters of near neighbours. Both see the columns in use, with numbers
+    standardised, and never the target or the held-back rows. k-means finds $K$ clusters whether
+    or not there are any, so look for a bend in one line and a peak in the other.
+    """)
+
+
+@app.cell
+def clusters_figure(page):
+    K = page.slider("K", "Clusters, K", range(2, structure.MAX_CLUSTERS + 1), 3)
+    clusters = page.figure(
+        "clusters",
+        *pictures.cluster_panels(),
+        controls=[K, "full"],
+        description="The rows along two principal components, coloured by cluster, and how well each K fits.",
+        source=[structure.find_structure],
+    )
+    clusters
+    return K, clusters
+
+
+@app.cell
+def clusters_draw(K, clusters, full, study):
+    @bench.live(clusters)
+    def _():
+        yield from bench.drawn(
+            study.structure(full.value),
+            lambda found: pictures.clusters_frame(study, found, K.value, full.value),
+        )
+
+    return
+
+
+@app.cell
+def clusters_download(page, study):
+    def _labelled():
+        found = study.structure(page.controls["full"].value).wait()
+        return found.labelled(study.table, page.controls["K"].value)
+
+    bench.csv_button(page, "Each row's cluster", "clusters.csv", _labelled)
+
+
+@app.cell
+def footer(page):
+    page.footer()
+
+
+if __name__ == "__main__":
+    app.run()

@@ -1,0 +1,123 @@
+"""The workbench in a real browser: a good file, bad ones, and one full of markup."""
+
+import csv
+import io
+import shutil
+
+import numpy as np
+import polars as pl
+from playwright.sync_api import expect
+
+from tests.browser.harness import NOTEBOOKS, PATIENCE_MS, serve
+
+expect.set_options(timeout=PATIENCE_MS)
+
+IMAGE = "<img src=x onerror=window.ran=1>"
+NAMES = [IMAGE, "**bold** $x$ {title}", "__proto__", "a  b", "a b", "=1+1", "</style><i>y</i>"]
+
+
+def houses():
+    rng = np.random.default_rng(0)
+    area = rng.integers(30, 200, 80)
+    rows = [f"{i};{a},5;{'NS'[i % 2]};{3 * a + 40 * (i % 2)}" for i, a in enumerate(area)]
+    return "\n".join(["Sales", "", "id;area;side;price", *rows, "80;50,5;N;n/a"]).encode()
+
+
+def markup():
+    x = np.random.default_rng(0).normal(size=(4, 60)).round(2)
+    words = np.where(x[0] > 0, "<script>window.ran=1</script>", "=cmd|'/c'")
+    return pl.DataFrame([words, *x, np.roll(words, 1), np.where(x[0] > 0, IMAGE, "**no**")], NAMES)
+
+
+def upload(visit, name, data):
+    file = {"name": name, "mimeType": "text/csv", "buffer": data}
+    visit.page.locator("input[type=file]").set_input_files(file)
+
+
+def choose(visit, control, label):
+    visit.page.locator(f"[data-control={control}] select").first.select_option(label=label)
+
+
+def shows(visit, figure, text):
+    """Figures draw only when they are on screen, and an upload may replace them at any moment."""
+    card = visit.card(figure)
+    for _ in range(PATIENCE_MS // 200):
+        card.evaluate_all("cards => cards.forEach(card => card.scrollIntoView())")
+        if card.locator("figure[data-state=done]").get_by_text(text).count() or visit.faults:
+            break
+        visit.page.wait_for_timeout(200)
+    assert not visit.faults
+    assert card.get_by_text(text).count(), visit.says(figure)
+
+
+def download(visit, label):
+    with visit.page.expect_download() as saved:
+        visit.page.locator("marimo-download").get_by_text(label).click()
+    return saved.value.path().read_text(encoding="utf-8-sig")
+
+
+def test_uploads(visit, tmp_path):
+    page, notebook = visit.page, shutil.copy(NOTEBOOKS / "workbench.py", tmp_path)
+    with serve(notebook) as url:
+        visit.open(url)
+        shows(visit, "board", "Predicting species: classification")
+
+        upload(visit, "houses.csv", houses())
+        shows(visit, "board", "Predicting price: regression")
+        expect(
+            page.get_by_text("Rows with no target, which are only predicted: 1.")
+        ).to_be_visible()
+        shows(visit, "columns", "left out, as an id")
+        shows(visit, "tune", "Residuals")
+        choose(visit, "model", "tree")
+        expect(page.locator("[data-control=trees]")).to_be_hidden()
+        visit.thumb("tree_depth").press("Home")
+        shows(visit, "script", "max_depth=1,")
+        assert "max_depth=1," in download(visit, "Script")
+        shows(visit, "holdout", "held back until you ask")
+        page.get_by_role("button", name="Score my model").click()
+        shows(visit, "holdout", "On 16 held-back rows")
+        rows = list(csv.DictReader(io.StringIO(download(visit, "Predictions"))))
+        assert [row["id"] for row in rows] == [str(i) for i in range(81)]
+        assert len({row["predicted price"] for row in rows}) == 2
+
+        # Bad files leave all of that in place.
+        before = visit.says("board")
+        upload(visit, "ragged.csv", b"a,b\n1,2\n3,4,5\n6,7\n")
+        expect(page.get_by_role("alert").filter(has_text="ragged.csv")).to_contain_text("line 3")
+        upload(visit, "unclear.csv", b"a;b\n" + b"1,234;5\n2,345;6\n" * 2)
+        expect(page.locator(".ml-remedy")).to_contain_text("Decimal mark")
+        assert visit.says("board") == before
+        assert visit.shown("tree_depth") == "1"
+        page.locator(".ml-remedy select").select_option(label="comma: 1.234,5")
+        shows(visit, "columns", "1.234")
+
+        upload(visit, f"{IMAGE}.csv", markup().write_csv().encode())
+        shows(visit, "board", f"Predicting {NAMES[-1]}: classification")
+        options = page.locator("[data-control=target] option").all_text_contents()
+        assert options[1:] == [f"{j}. {' '.join(n.split())}" for j, n in enumerate(NAMES, start=1)]
+        for figure in visit.names:
+            assert visit.settled(figure).get_attribute("data-state") == "done", visit.says(figure)
+        shows(visit, "columns", "<script>window.ran=1</script>")
+        shows(visit, "rules", f"→ {IMAGE}")
+        page.locator("marimo-multiselect").get_by_text(NAMES[1]).first.click()
+        page.keyboard.press("Escape")
+        cells = [
+            cell for row in csv.reader(io.StringIO(download(visit, "Predictions"))) for cell in row
+        ]
+        assert "'=1+1" in cells
+        assert not any(cell.startswith("=") for cell in cells)
+        assert (
+            page.locator("img[src=x], i:text-is('y'), :is(b, strong):text-is('bold')").count() == 0
+        )
+        assert page.evaluate("window.ran") is None
+
+        choose(visit, "target", "none")
+        shows(visit, "board", "No target: principal components")
+        expect(visit.card("tune")).to_have_count(0)
+        shows(visit, "clusters", "3 clusters")
+        assert download(visit, "Each row's cluster").count("\n") == 61
+        visit.card("board").get_by_role("button", name="Link to this").click()
+        assert page.get_by_label("Link to these settings").input_value().endswith("&target=none")
+        page.goto("about:blank")
+    assert [path.name for path in tmp_path.iterdir()] == ["workbench.py"]

@@ -1,0 +1,85 @@
+"""The workbench on tables other than its penguins."""
+
+import functools
+import gc
+import json
+import runpy
+import sys
+from datetime import date, timedelta
+
+import numpy as np
+import polars as pl
+import pytest
+
+from mllib.lesson import tuning
+from mllib.lesson.workbench import Source
+from mllib.tables import problem as problem_module
+from tests.notebooks.driver import Lesson, fault
+
+RNG = np.random.default_rng(0)
+X = RNG.normal(size=90).round(2)
+AWKWARD = pl.DataFrame(
+    {
+        "**PT08.S1**": np.where(np.arange(90) % 9, X, np.inf),
+        "len [cm]": [date(2020, 1, 1) + timedelta(7 * i) for i in range(90)],
+        "a:b": RNG.choice(["<b>", "**it's**", "NA"], 90),
+        "it's": 3 * X + RNG.normal(size=90),
+    }
+)
+TABLES = {
+    "a number from awkward columns": AWKWARD,
+    "eight classes from one column": pl.DataFrame({"x": X, "y": [f"**{i % 8}" for i in range(90)]}),
+    "fifteen rows of labels": pl.DataFrame(
+        {"a": [*"xyz"] * 5, "b": [*"pqpqq"] * 3, "y": [*"mnm"] * 5}
+    ),
+    "one column": pl.DataFrame({"x": [1.5, 2.5, 2.5]}),
+    "too few rows": AWKWARD.head(6),
+    "nothing usable": pl.DataFrame({"id": range(20), "same": 1}),
+}
+
+
+def workbench(monkeypatch, table):
+    source = Source.read("my file.csv", table.write_csv().encode(), {})
+    monkeypatch.setattr(Source, "example", lambda: source)
+    return Lesson("workbench")
+
+
+def shared_entries():
+    caches = [o for o in gc.get_objects() if type(o) is functools._lru_cache_wrapper]
+    return sum(c.cache_info().currsize for c in caches if c.__module__.startswith("mllib"))
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_every_figure_draws_or_says_why_not(name, monkeypatch):
+    before = shared_entries()
+    lesson = workbench(monkeypatch, TABLES[name])
+    assert shared_entries() == before
+    assert len(lesson.page.figures) == (9 if name in list(TABLES)[:3] else 3)
+    for figure in lesson.page.figures.values():
+        frame = figure.widget.frame
+        assert fault(frame) is None
+        assert "PT08" not in frame["says"]
+        assert frame["state"] == "done" or TABLES[name] is not AWKWARD, frame["says"]
+
+
+def test_a_sample_is_announced_and_the_script_matches_the_page(monkeypatch, tmp_path, capsys):
+    monkeypatch.setattr(problem_module, "SAMPLE_ROWS", (30, 40))
+    lesson = workbench(monkeypatch, AWKWARD)
+    for name in ("board", "tune", "reliance", "surface", "rules", "script", "clusters"):
+        assert "**sample** of 40 of 72" in lesson.page.figures[name].widget.frame["says"]
+
+    frame = lesson.draw("script", model="boosting", rounds=10, rate=0.3, full=True)
+    assert "sample" not in frame["says"]
+    script = "\n".join(json.loads(frame["entries"]["score"])["line"])
+    assert "n_estimators=10" in script
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "argv", ["score.py"])
+    AWKWARD.write_csv("my file.csv")
+    (tmp_path / "score.py").write_text(script, encoding="utf-8")
+    runpy.run_path("score.py")
+    assert capsys.readouterr().out.split(": ")[-1].strip() in frame["says"]
+
+    for model in tuning.KNOBS:  # the sliders start where the leaderboard's model is
+        study = lesson.definitions["study"]
+        lesson.draw("script", model=model)
+        assert study.standing(tuning.chosen(lesson.page)) is study.standing(tuning.Choice(model))
