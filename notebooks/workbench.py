@@ -13,6 +13,7 @@ with app.setup:
     from mllib.inspection import permutation_importance
     from mllib.lesson import Page, tuning
     from mllib.lesson import workbench as bench
+    from mllib.lesson.watching import drawn, live
     from mllib.tables import Choice, Study, TableError, explain, structure
     from mllib.viz import Listing, diagnostics
     from mllib.viz import tables as pictures
@@ -115,14 +116,14 @@ def pose_problem(features, looks, names, page, source, target, task):
 
 @app.cell
 def board_draw(board, full, study):
-    @bench.live(board)
+    @live(board)
     def _():
         if study.target is None:
             found = yield from study.structure(full.value).result()
             yield pictures.components_frame(study, found, full.value)
         else:
             models = [Choice(name, full=full.value) for name in tables.MODELS]
-            yield from bench.drawn(
+            yield from drawn(
                 study.standings(models), lambda rows: pictures.board_frame(study, rows, full.value)
             )
 
@@ -169,7 +170,7 @@ def columns_figure(names, page, source):
 
 @app.cell
 def columns_draw(columns, shown, source, study):
-    @bench.live(columns)
+    @live(columns)
     def _():
         yield pictures.columns_frame(study, source.columns, shown.value)
 
@@ -177,10 +178,8 @@ def columns_draw(columns, shown, source, study):
 
 
 @app.cell
-def needs_a_target(page, study):
+def needs_a_target(study):
     # The cells that use `problem` show nothing until there is one.
-    if not study.is_supervised:
-        bench.stop_drawing(page, but=["board", "columns", "clusters"])
     mo.stop(not study.is_supervised)
     problem = study.problem
     return (problem,)
@@ -207,7 +206,7 @@ def tuning_figure(page, problem, study):
     tune = page.figure(
         "tune",
         diagnostics.tuning_panels(problem),
-        controls=[tuner.controls, "full"],
+        controls=[tuner.controls, full],
         description="Training and validation scores along one setting, beside the chosen model's errors.",
         source=[tables.make_model],
     )
@@ -217,11 +216,11 @@ def tuning_figure(page, problem, study):
 
 @app.cell
 def tuning_draw(full, study, tune, tuner):
-    @bench.live(tune)
+    @live(tune)
     def _():
         choice = tuner.choice(full.value)
         choices, axis, at = tuner.curve(choice)
-        yield from bench.drawn(
+        yield from drawn(
             study.standings(choices, first=at),
             lambda rows: diagnostics.tuning_frame(study, choice, axis, at, rows),
         )
@@ -259,11 +258,11 @@ def reliance_figure(page, problem, source):
 
 @app.cell
 def reliance_draw(along, full, names, reliance, study, tuner):
-    @bench.live(reliance)
+    @live(reliance)
     def _():
         choice, span = tuner.choice(full.value), study.span(names[along.value], full.value)
         at, means = yield from study.dependence(choice, span).result()
-        yield from bench.drawn(
+        yield from drawn(
             study.importance(choice),
             lambda falls: diagnostics.reliance_frame(study, choice, falls, span, at, means),
         )
@@ -298,7 +297,7 @@ def surface_figure(axes, page, problem, source):
 
 @app.cell
 def surface_draw(across, full, names, study, surface, tuner, up):
-    @bench.live(surface)
+    @live(surface)
     def _():
         if across.value == up.value:
             raise ValueError("A surface takes two different columns.")
@@ -306,7 +305,7 @@ def surface_draw(across, full, names, study, surface, tuner, up):
         pair = replace(choice, columns=(names[across.value], names[up.value]))
         spans = [study.span(name, full.value) for name in pair.columns]
         values = yield from study.surface(pair, *spans).result()
-        yield from bench.drawn(
+        yield from drawn(
             study.standings([pair, choice]),
             lambda rows: diagnostics.surface_frame(study, choice, spans, values, rows),
         )
@@ -339,7 +338,7 @@ def rules_figure(page, problem):
 
 @app.cell
 def rules_draw(depth, full, rules, study):
-    @bench.live(rules)
+    @live(rules)
     def _():
         shallow = Choice("tree", {"max_depth": depth.value}, full.value)
         tree = yield from study.fitted(shallow).result()
@@ -377,7 +376,7 @@ def holdout_draw(ask, holdout, page, study):
     if ask.value:
         study.look(tuning.chosen(page))
 
-    @bench.live(holdout)
+    @live(holdout)
     def _():
         judged = []
         for choice in study.looks:
@@ -426,7 +425,7 @@ def downloads_figure(page, problem, source, study):
 
 @app.cell
 def downloads_draw(full, script, source, study, tuner):
-    @bench.live(script)
+    @live(script)
     def _():
         choice = tuner.choice(full.value)
         standing = yield from study.standing(choice).result()
@@ -455,7 +454,7 @@ def clusters_figure(page):
     clusters = page.figure(
         "clusters",
         *pictures.cluster_panels(),
-        controls=[K, "full"],
+        controls=[K, full],
         description="The rows along two principal components, coloured by cluster, and how well each K fits.",
         source=[structure.find_structure],
     )
@@ -465,9 +464,9 @@ def clusters_figure(page):
 
 @app.cell
 def clusters_draw(K, clusters, full, study):
-    @bench.live(clusters)
+    @live(clusters)
     def _():
-        yield from bench.drawn(
+        yield from drawn(
             study.structure(full.value),
             lambda found: pictures.clusters_frame(study, found, K.value, full.value),
         )

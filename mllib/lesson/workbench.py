@@ -1,10 +1,9 @@
 """The workbench's controls: the upload, menus of columns, notes and downloads."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
-from types import FunctionType
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import marimo as mo
 import polars as pl
@@ -12,17 +11,12 @@ import polars as pl
 from mllib import tables
 from mllib.datasets import PENGUINS_CSV
 from mllib.lesson.controls import Menu, token
-from mllib.lesson.experiment import Experiment
 from mllib.lesson.page import Page
-from mllib.lesson.runner import Draw
 from mllib.lesson.source import fold
 from mllib.tables import ColumnProfile, Study, TableError
 from mllib.tables.reading.delimited import SEPARATORS
 from mllib.tables.reading.limits import MAX_BYTES
-from mllib.viz import Frame
 from mllib.viz.tables import numbered, short
-
-T = TypeVar("T")
 
 ENCODINGS = (
     *("utf-8", "utf-16", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
@@ -161,6 +155,7 @@ def start_afresh(page: Page) -> None:
     """A new table takes no setting from the link, nor from the last table."""
     page.link.query.clear()
     page.controls.clear()
+    page.figures.clear()
 
 
 def carry_over(page: Page) -> None:
@@ -169,38 +164,6 @@ def carry_over(page: Page) -> None:
         page.link.query.pop(name, None)
         if control.value != control.setting.default:
             page.link.query[name] = token(control.value)
-
-
-def stop_drawing(page: Page, but: Sequence[str]) -> None:
-    """Drop the work of figures that have left the page."""
-    for name in [name for name in page.figures if name not in but]:
-        page.figures.pop(name).live(Frame)
-
-
-def live(figure: Experiment) -> Callable[[Callable[[], Iterable[Frame | None]]], None]:
-    """As `figure.live`, for drawing that may have to wait for a fit before its first frame."""
-
-    def decorate(draw: Callable[[], Iterable[Frame | None]]) -> None:
-        # While a new table or target is on its way, marimo deletes the names that `draw` reads.
-        # So it gets a copy of them, in case it is still running in the background.
-        own = FunctionType(draw.__code__, dict(draw.__globals__), closure=draw.__closure__)
-
-        def marked() -> Iterator[Frame | None]:
-            figure.widget.show_waiting()
-            yield from own()
-
-        figure.live(cast(Draw, marked))
-
-    return decorate
-
-
-def drawn(records: Iterable[T | None], draw: Callable[[T], Frame | None]) -> Iterator[Frame | None]:
-    """A frame for each record. A job repeats its newest record, which is drawn only once."""
-    last: tuple[T, Frame | None] | None = None
-    for record in records:
-        if record is not None and (last is None or not _same(record, last[0])):
-            last = record, draw(record)
-        yield last[1] if last else None
 
 
 def csv_button(page: Page, label: str, name: str, make: Callable[[], pl.DataFrame]) -> mo.Html:
@@ -225,12 +188,6 @@ def downloads(
             )
         )
     return side_by_side(*buttons)
-
-
-def _same(a: object, b: object) -> bool:
-    if isinstance(a, tuple) and isinstance(b, tuple):
-        return all(x is y for x, y in zip(a, b, strict=True))
-    return a is b
 
 
 def _aside(text: str) -> mo.Html:

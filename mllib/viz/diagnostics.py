@@ -14,12 +14,12 @@ from mllib.tables.study import Verdict
 from mllib.viz import marks
 from mllib.viz.frames import Frame, bars
 from mllib.viz.images import class_pixels, picture, signed_pixels
+from mllib.viz.magnitudes import counted
 from mllib.viz.panels import Axis, Key, Layer, Panel
 from mllib.viz.tables import (
     DRAWN_ROWS,
     ColumnPanel,
     axis_of,
-    count,
     padded,
     progress,
     sample_note,
@@ -233,7 +233,7 @@ def rules_frame(study: Study, fitted: TableModel, standing: Standing, full: bool
     _check(standing)
     lines = rules(fitted)
     return Frame(
-        f"With **{count(sum(leaf for *_, leaf in lines), 'rule')}**, the cross-validated "
+        f"With **{counted(sum(leaf for *_, leaf in lines), 'rule')}**, the cross-validated "
         f"{study.problem.metric} is **{standing.mean:.3f}** ± {standing.spread:.3f}. Each answer "
         "says how many training rows it rests on." + sample_note(study, full),
         rules={"rule": ["    " * indent + short(text, 160) for indent, text, _ in lines]},
@@ -261,7 +261,7 @@ def looks_frame(study: Study, looks: Sequence[tuple[str, Standing, Verdict]]) ->
         )
         says += sample_note(study, study.looks[len(looks) - 1].full)
     if (seen := study.tally[study.target]) > min(len(looks), 1):
-        says += f" You have had **{count(seen, 'look')}** at them: more tuning spoils the test."
+        says += f" You have had **{counted(seen, 'look')}** at them: more tuning spoils the test."
     return Frame(
         says,
         looks={
@@ -307,7 +307,7 @@ def _confusion(problem: Problem, y: Array, predicted: Array) -> tuple[dict[str, 
             "series": np.where(actual == said, "Right", "Wrong"),
             "opacity": 0.15 + 0.5 * n / counts.sum(axis=1)[actual],
             "tip": [
-                f"{names[i]}, predicted as {names[j]}: {count(counts[i, j], 'row')}"
+                f"{names[i]}, predicted as {names[j]}: {counted(counts[i, j], 'row')}"
                 for i, j in zip(actual, said, strict=True)
             ],
         },

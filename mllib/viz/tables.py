@@ -18,6 +18,7 @@ from mllib.tables.problem import FOLDS, thinned
 from mllib.tables.structure import MAX_CLUSTERS, Structure
 from mllib.viz import marks
 from mllib.viz.frames import Frame, bars
+from mllib.viz.magnitudes import counted
 from mllib.viz.panels import Axis, Key, Layer, Listing, Panel
 from mllib.viz.theme import BLUE, GREEN, INK
 
@@ -51,10 +52,6 @@ def short(value: object, longest: int = 40) -> str:
 def numbered(names: Sequence[str]) -> list[str]:
     """Names with their positions, so that no two look alike and none means anything to a chart."""
     return [f"{j}. {short(name)}" for j, name in enumerate(names, start=1)]
-
-
-def count(n: int, thing: str) -> str:
-    return f"{n:,} {thing}{'' if n == 1 else 's'}"
 
 
 def axis_of(span: Span) -> Axis:
@@ -139,7 +136,7 @@ def components_frame(study: Study, found: Structure, full: bool) -> Frame:
     return Frame(
         "With no target there is nothing to predict, but there is a shape to find. Two principal "
         f"components hold **{shares[:2].sum():.0%}** of the variance of "
-        f"{count(len(features), 'prepared feature')}. The clusters are further down."
+        f"{counted(len(features), 'prepared feature')}. The clusters are further down."
         + sample_note(study, full),
         title="No target: principal components",
         score=Axis("Share of the variance", (0, 1)),
@@ -178,8 +175,9 @@ def columns_frame(study: Study, columns: Sequence[ColumnProfile], shown: int) ->
     names, gaps = numbered(study.table.columns), sum(column.missing for column in columns)
     left_out = sum(role.startswith("left out") for role in roles)
     return Frame(
-        f"**{count(len(study.table), 'row')}** and {count(len(columns), 'column')} were read, with "
-        f"{count(gaps, 'missing value')}. The models learn from **{count(len(used), 'column')}**"
+        f"**{counted(len(study.table), 'row')}** and {counted(len(columns), 'column')} were read, "
+        f"with {counted(gaps, 'missing value')}. "
+        f"The models learn from **{counted(len(used), 'column')}**"
         + (f"; the list says why {left_out} more do not take part." if left_out else "."),
         columns={
             "Column": names,
@@ -229,7 +227,7 @@ def clusters_frame(study: Study, found: Structure, k: int, full: bool) -> Frame 
     silhouette = found.silhouettes[k - 1]
     scored = f", and a silhouette of **{silhouette:.2f}** (1 is far apart, 0 is touching)"
     return Frame(
-        f"{count(k, 'cluster')} leave **{left[k - 1]:.0%}** of the variance within them"
+        f"{counted(k, 'cluster')} leave **{left[k - 1]:.0%}** of the variance within them"
         f"{scored * bool(np.isfinite(silhouette))}. The picture shows {sum(shares[:2]):.0%} of the "
         f"variance, and {len(rows):,} rows." + sample_note(study, full),
         progress=1 if found.done else len(found.kmeans) / (MAX_CLUSTERS + 1),
@@ -307,7 +305,7 @@ def _cells(column: pl.Series) -> list[str | None]:
 def _histogram(column: ColumnProfile) -> dict[str, Any]:
     shown = column.distribution
     heights = np.array([bar.count for bar in shown])
-    tips = [f"{short(bar.label)}: {count(bar.count, 'row')}" for bar in shown]
+    tips = [f"{short(bar.label)}: {counted(bar.count, 'row')}" for bar in shown]
     entries: dict[str, Any] = {"rows": Axis("Rows", (0, 1.05 * heights.max(initial=1)))}
     if all(bar.low == bar.high for bar in shown):
         labels = [short(bar.label) for bar in shown]

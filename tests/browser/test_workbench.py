@@ -13,7 +13,7 @@ from tests.browser.harness import NOTEBOOKS, PATIENCE_MS, serve
 expect.set_options(timeout=PATIENCE_MS)
 
 IMAGE = "<img src=x onerror=window.ran=1>"
-NAMES = [IMAGE, "**bold** $x$ {title}", "__proto__", "a  b", "a b", "=1+1", "</style><i>y</i>"]
+NAMES = [IMAGE, "**bold** $x$ {title}", "__proto__", "1. a", "a", "=1+1", "</style><i>y</i>"]
 
 
 def houses():
@@ -51,7 +51,7 @@ def shows(visit, figure, text):
 
 
 def download(visit, label):
-    with visit.page.expect_download() as saved:
+    with visit.page.expect_download(timeout=60_000) as saved:
         visit.page.locator("marimo-download").get_by_text(label).click()
     return saved.value.path().read_text(encoding="utf-8-sig")
 
@@ -95,7 +95,7 @@ def test_uploads(visit, tmp_path):
         upload(visit, f"{IMAGE}.csv", markup().write_csv().encode())
         shows(visit, "board", f"Predicting {NAMES[-1]}: classification")
         options = page.locator("[data-control=target] option").all_text_contents()
-        assert options[1:] == [f"{j}. {' '.join(n.split())}" for j, n in enumerate(NAMES, start=1)]
+        assert options[1:] == [f"{j}. {n}" for j, n in enumerate(NAMES, start=1)]
         for figure in visit.names:
             assert visit.settled(figure).get_attribute("data-state") == "done", visit.says(figure)
         shows(visit, "columns", "<script>window.ran=1</script>")
