@@ -201,7 +201,7 @@ def tuning_text(problem):
 
 
 @app.cell
-def tuning_figure(page, problem, study):
+def tuning_figure(full, page, problem, study):
     tuner = tuning.Tuner(page, study)
     tune = page.figure(
         "tune",
@@ -364,7 +364,7 @@ def holdout_figure(page, problem):
     ask = mo.ui.run_button(label="Score my model on the test set", disabled=not page.runner.visitor)
     holdout = page.figure(
         "holdout",
-        Listing("looks", f"Looks at the test {problem.metric}", height=100),
+        Listing("looks", f"Looks at the test {problem.metric}", height=120),
         description="Each model that has been scored on the test set, beside its cross-validated score.",
     )
     mo.vstack([ask, holdout])
@@ -406,7 +406,7 @@ def downloads_figure(page, problem, source, study):
 
     script = page.figure(
         "script",
-        Listing("score", code=True, height=330),
+        Listing("score", code=True, height=355),
         description="A short Python script that reproduces the chosen model's cross-validated score.",
     )
     mo.vstack(
@@ -449,7 +449,7 @@ def clusters_text():
 
 
 @app.cell
-def clusters_figure(page):
+def clusters_figure(full, page):
     K = page.slider("K", "Clusters, K", range(2, structure.MAX_CLUSTERS + 1), 3)
     clusters = page.figure(
         "clusters",

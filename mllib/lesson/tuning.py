@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
-import marimo as mo
+from marimo._ast.app import _Namespace
 
 from mllib import tables
 from mllib.lesson.controls import Control, token, value_label
@@ -50,7 +50,7 @@ KNOBS = {
 }
 
 
-class Tuner(mo.ui.batch):
+class Tuner(_Namespace):
     """A menu of models, and the sliders of each. They start at the leaderboard's settings."""
 
     def __init__(self, page: Page, study: Study) -> None:
@@ -60,11 +60,12 @@ class Tuner(mo.ui.batch):
                 controls[knob.control] = page.slider(knob.control, knob.label, knob.values, default)
         for knob in KNOBS["linear"]:  # the last target may have had the other task
             page.controls.pop(knob.control, None)
-        super().__init__(mo.Html(""), controls)
+        super().__init__(controls, cast(Any, None))  # a namespace, as `DataPicker` explains
+        self.elements = controls
 
     @property
     def controls(self) -> list[Control]:
-        return cast(list[Control], list(self.elements.values()))
+        return list(self.elements.values())
 
     @property
     def idle(self) -> list[str]:

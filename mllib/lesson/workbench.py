@@ -53,7 +53,7 @@ class Source:
 
 def file_button() -> mo.ui.file:
     """It takes any name of file, since the reader goes by the contents."""
-    return mo.ui.file(label="Upload a CSV, TSV, xlsx or Parquet file", max_size=MAX_BYTES)
+    return mo.ui.file(label="Upload a file", max_size=MAX_BYTES)
 
 
 def reading_options() -> mo.ui.dictionary:
@@ -79,7 +79,7 @@ def upload_bar(page: Page, upload: mo.ui.file) -> mo.Html:
     if not page.runner.visitor:
         return notes(["To use a file of your own, run: mllib run workbench"])
     return side_by_side(
-        upload, _aside(f"{tables.LIMITS} It is kept in memory, for this visit only.")
+        upload, _aside(f"CSV, TSV, xlsx or Parquet. {tables.LIMITS} Nothing is saved.")
     )
 
 
@@ -142,7 +142,7 @@ def column_picker(source: Source) -> mo.ui.multiselect:
     options = dict(zip(numbered(source.table.columns), source.table.columns, strict=True))
     usable = set(source.usable)
     chosen = [label for label, name in options.items() if name in usable]
-    return mo.ui.multiselect(options, chosen, label="Columns in use")
+    return mo.ui.multiselect(options, chosen, label="Columns in use", full_width=True)
 
 
 def most_varied(source: Source, among: Sequence[str]) -> list[str]:

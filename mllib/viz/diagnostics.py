@@ -265,10 +265,10 @@ def looks_frame(study: Study, looks: Sequence[tuple[str, Standing, Verdict]]) ->
     return Frame(
         says,
         looks={
+            "Test": [f"{verdict.score:.3f}" for *_, verdict in looks] or [None],
             "Model": [words for words, _, _ in looks] or ["None yet"],
             "Cross-validation": [f"{row.mean:.3f} ± {row.spread:.3f}" for _, row, _ in looks]
             or [None],
-            "Test": [f"{verdict.score:.3f}" for *_, verdict in looks] or [None],
             "Cells with a new label": [verdict.unseen for *_, verdict in looks] or [None],
             "lit": np.arange(len(looks) or 1) == len(looks) - 1,
         },

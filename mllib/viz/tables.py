@@ -153,11 +153,11 @@ def column_panels() -> list[list[Panel | Listing]]:
         x=Axis(name="values"),
         y=Axis("Rows", name="rows", room=62),
         title="One column",
-        aspect=1.2,
-        heights=(190, 215),
+        aspect=1,
+        heights=(215, 215),
     )
     return [
-        [Listing("columns", "Every column", height=240, aspect=2.3), histogram],
+        [Listing("columns", "Every column", height=240, aspect=3), histogram],
         [Listing("head", "The first rows", height=150)],
     ]
 
@@ -178,14 +178,14 @@ def columns_frame(study: Study, columns: Sequence[ColumnProfile], shown: int) ->
         f"**{counted(len(study.table), 'row')}** and {counted(len(columns), 'column')} were read, "
         f"with {counted(gaps, 'missing value')}. "
         f"The models learn from **{counted(len(used), 'column')}**"
-        + (f"; the list says why {left_out} more do not take part." if left_out else "."),
+        + (f". The list says why they leave out {left_out}." if left_out else "."),
         columns={
             "Column": names,
             "Type": [column.kind for column in columns],
             "Missing": [column.missing for column in columns],
             "Distinct": [column.distinct for column in columns],
-            "Part": roles,
             "Distribution": [_sparks(column) for column in columns],
+            "Part": roles,
             "lit": np.arange(len(columns)) == shown,
         },
         head=dict(zip(names, map(_cells, study.table.head(20)), strict=True)),
@@ -206,9 +206,7 @@ def cluster_panels() -> list[list[Panel | Listing]]:
             "elbow", {"Variance left within clusters": BLUE, "Silhouette": GREEN}, dots=True
         ),
         marks.rule("chosen", "x", "Your K"),
-        x=Axis(
-            "Clusters, K", (0.8, MAX_CLUSTERS + 0.2), ticks=range(1, MAX_CLUSTERS + 1), format="d"
-        ),
+        x=Axis("Clusters, K", (0.8, MAX_CLUSTERS + 0.2), format="d"),
         y=Axis("Share, or score", (0, 1.03)),
         title="How many clusters?",
         aspect=1.2,

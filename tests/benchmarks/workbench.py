@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.workbench [--full]
 
-`--full` adds the leaderboard on all of 50,000 rows, which takes minutes.
+`--full` adds the leaderboard on all of 50,000 rows, which takes half a minute more.
 """
 
 import argparse

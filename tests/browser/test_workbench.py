@@ -8,9 +8,8 @@ import numpy as np
 import polars as pl
 from playwright.sync_api import expect
 
+from mllib.tables.reading.limits import MAX_BYTES
 from tests.browser.harness import NOTEBOOKS, PATIENCE_MS, serve
-
-expect.set_options(timeout=PATIENCE_MS)
 
 IMAGE = "<img src=x onerror=window.ran=1>"
 NAMES = [IMAGE, "**bold** $x$ {title}", "__proto__", "1. a", "a", "=1+1", "</style><i>y</i>"]
@@ -56,7 +55,7 @@ def download(visit, label):
     return saved.value.path().read_text(encoding="utf-8-sig")
 
 
-def test_uploads(visit, tmp_path):
+def test_uploads(visit, tmp_path, tmp_path_factory):
     page, notebook = visit.page, shutil.copy(NOTEBOOKS / "workbench.py", tmp_path)
     with serve(notebook) as url:
         visit.open(url)
@@ -64,13 +63,13 @@ def test_uploads(visit, tmp_path):
 
         upload(visit, "houses.csv", houses())
         shows(visit, "board", "Predicting price: regression")
-        expect(
-            page.get_by_text("Rows with no target, which are only predicted: 1.")
-        ).to_be_visible()
+        expect(page.get_by_text("Rows with no target, which are only predicted: 1.")).to_be_visible(
+            timeout=PATIENCE_MS
+        )
         shows(visit, "columns", "left out, as an id")
         shows(visit, "tune", "Residuals")
         choose(visit, "model", "tree")
-        expect(page.locator("[data-control=trees]")).to_be_hidden()
+        expect(page.locator("[data-control=trees]")).to_be_hidden(timeout=PATIENCE_MS)
         visit.thumb("tree_depth").press("Home")
         shows(visit, "script", "max_depth=1,")
         assert "max_depth=1," in download(visit, "Script")
@@ -81,12 +80,21 @@ def test_uploads(visit, tmp_path):
         assert [row["id"] for row in rows] == [str(i) for i in range(81)]
         assert len({row["predicted price"] for row in rows}) == 2
 
+        choose(visit, "target", "3. side")  # the model and its sliders stay as they were
+        shows(visit, "script", "DecisionTreeClassifier(max_depth=1,")
+        shows(visit, "board", "Predicting side: classification")
+
         # Bad files leave all of that in place.
         before = visit.says("board")
         upload(visit, "ragged.csv", b"a,b\n1,2\n3,4,5\n6,7\n")
-        expect(page.get_by_role("alert").filter(has_text="ragged.csv")).to_contain_text("line 3")
+        visit.wait_for(refusal := page.get_by_role("alert").filter(has_text="ragged.csv"))
+        assert "line 3" in refusal.inner_text()
+        with (huge := tmp_path_factory.mktemp("huge") / "huge.csv").open("wb") as file:
+            file.truncate(MAX_BYTES + 1)
+        page.locator("input[type=file]").set_input_files(huge)
+        expect(page.get_by_text("File upload failed").first).to_be_visible(timeout=30_000)
         upload(visit, "unclear.csv", b"a;b\n" + b"1,234;5\n2,345;6\n" * 2)
-        expect(page.locator(".ml-remedy")).to_contain_text("Decimal mark")
+        visit.wait_for(page.locator(".ml-remedy").get_by_text("Decimal mark"))
         assert visit.says("board") == before
         assert visit.shown("tree_depth") == "1"
         page.locator(".ml-remedy select").select_option(label="comma: 1.234,5")
@@ -114,7 +122,7 @@ def test_uploads(visit, tmp_path):
 
         choose(visit, "target", "none")
         shows(visit, "board", "No target: principal components")
-        expect(visit.card("tune")).to_have_count(0)
+        expect(visit.card("tune")).to_have_count(0, timeout=PATIENCE_MS)
         shows(visit, "clusters", "3 clusters")
         assert download(visit, "Each row's cluster").count("\n") == 61
         visit.card("board").get_by_role("button", name="Link to this").click()

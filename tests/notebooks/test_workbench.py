@@ -83,3 +83,11 @@ def test_a_sample_is_announced_and_the_script_matches_the_page(monkeypatch, tmp_
         study = lesson.definitions["study"]
         lesson.draw("script", model=model)
         assert study.standing(tuning.chosen(lesson.page)) is study.standing(tuning.Choice(model))
+
+
+def test_points_are_drawn_under_their_own_titles(monkeypatch):
+    entries = workbench(monkeypatch, AWKWARD).page.figures["surface"].widget.frame["entries"]
+    across, up, points = (json.loads(entries[name]) for name in ("across", "up", "points"))
+    assert (across["title"], up["title"]) == ("**PT08.S1**", "len [cm]")
+    assert {x for x in points["x"] if x is not None} <= set(X)
+    assert 1 <= points["x"].count(None) <= 10  # the infinite ones are left out
