@@ -13,12 +13,13 @@ from mllib.base import clone
 from mllib.datasets import Dataset
 from mllib.ensembles import ErrorCurve
 from mllib.ensembles.additive import Additive
+from mllib.studies import HELD_OUT_SEED
 from mllib.studies.sharing import cached, final, paced, resumable
 from mllib.trees import paint
 
 M = TypeVar("M", bound=Additive)
 
-TEST_SEED, VALIDATION_SEED = 1000, 2000  # far from any seed that a learner can pick
+TEST_SEED, VALIDATION_SEED = HELD_OUT_SEED, 2 * HELD_OUT_SEED
 GLIMPSE = 10  # the rounds in a history's first record
 CELLS = 100  # along each side of a painted surface
 
