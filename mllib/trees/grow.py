@@ -68,8 +68,8 @@ class Grower:
         w, nodes = weights[tree_of_row, rows].astype(np.float64), Segments(np.bincount(tree_of_row))
         del tree_of_row
         owner: Ints = np.arange(len(weights))
+        self.least_gain = limits.min_impurity_decrease * weights.sum(axis=1)  # for each owner
         keys: Ints = self.draws.root_keys[trees] if self.draws else owner
-        self.least_gain = limits.min_impurity_decrease * weights.sum(axis=1)
         least_size = max(limits.min_samples_split, 2 * limits.min_samples_leaf)
         depth = n_above = 0
         while True:
@@ -87,7 +87,7 @@ class Grower:
                 del kept
 
             worth, feature, n_left, order = self._split(rows, w, nodes, summary, keys, owner)
-            sizes = nodes.sizes.repeat(2)
+            sizes = nodes.sizes.repeat(2)  # of the children: left, right, left, right, …
             sizes[::2] = n_left
             sizes[1::2] -= n_left
             if (n_splits := np.count_nonzero(worth)) == 0:
@@ -102,7 +102,7 @@ class Grower:
             yield Level(*level, parents + n_above, feature, rows[cut - 1], rows[cut])
             depth, n_above, owner = depth + 1, n_above + len(is_open), owner.repeat(2)
             keys = child_keys(keys) if self.draws else owner
-        yield Level(*level, *[parents[:0]] * 4)
+        yield Level(*level, *[parents[:0]] * 4)  # the last level has no splits
 
     def _split(
         self, rows: Ints, w: Floats, nodes: Segments, summary: Summary, keys: Ints, owner: Ints

@@ -59,8 +59,8 @@ class SortingGrower(SaplingGrower):
         while level and depth < self.limits.max_depth:
             parts = self.at_root
             if depth or rows is not None:
-                shifted = label if rows is None else label[rows]
-                parts = [self._arrange(part + shifted) for part in keys]
+                labels = label if rows is None else label[rows]
+                parts = [self._arrange(part + labels) for part in keys]
             costs, N, S = self._costs(parts[0], terms, bounds)
             if len(parts) > 1:
                 costs = np.vstack([costs, *(self._costs(p, terms, bounds)[0] for p in parts[1:])])

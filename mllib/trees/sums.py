@@ -57,10 +57,8 @@ class RunningSums:
     def __init__(self, terms: Terms, nodes: Segments) -> None:
         self.terms, self.totals = terms, terms.totals(nodes)
         n, totals = len(nodes.ids), self.totals[:, None]
-        self.before, self.whole = (
-            np.add.accumulate(totals, axis=2) - totals,
-            totals.astype(np.float64),
-        )
+        self.before = np.add.accumulate(totals, axis=2) - totals
+        self.whole = totals.astype(np.float64)
         self.step = max(CACHE // 8 // terms.n_sums, 1)  # one large node comes in pieces
         if len(nodes.sizes) > 1:
             self.before, self.whole = nodes.spread(self.before), nodes.spread(self.whole)

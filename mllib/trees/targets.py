@@ -78,7 +78,7 @@ class Classes:
 
 
 class TwoClasses(Classes):
-    """For two classes, Gini impurity 2p(1 − p) is twice the squared error of labels 0 and 1.
+    """For two classes, Gini impurity 2p(1 − p) is half the squared error of labels ±1.
 
     So their splits can be scored as a regression's are, which takes half the arithmetic.
     """
@@ -86,13 +86,13 @@ class TwoClasses(Classes):
     def __init__(self, codes: Ints) -> None:
         super().__init__(codes, 2, gini)
         self.cost = squared_cost
-        self.ones_and_labels = np.array([np.ones_like(self.codes), self.codes])
+        self.ones_and_labels = np.array([np.ones_like(codes), 2 * codes - 1], dtype=np.int8)
 
     def terms(self, rows: Ints, w: Floats, nodes: Segments, summary: Summary) -> Terms:
         return Terms(2, whole_weights(w, nodes, summary) * self.ones_and_labels.take(rows, 1))
 
     def unscale(self, gain: Floats, summary: Summary) -> Floats:
-        return 2 * super().unscale(gain, summary)
+        return super().unscale(gain, summary) / 2
 
 
 class Numbers:
