@@ -13,7 +13,7 @@ with app.setup:
     from mllib.inspection import permutation_importance
     from mllib.lesson import Page, tuning
     from mllib.lesson import workbench as bench
-    from mllib.lesson.watching import drawn, live
+    from mllib.lesson.watching import drawn
     from mllib.tables import Choice, Study, TableError, explain, structure
     from mllib.viz import Listing, diagnostics
     from mllib.viz import tables as pictures
@@ -116,7 +116,7 @@ def pose_problem(features, looks, names, page, source, target, task):
 
 @app.cell
 def board_draw(board, full, study):
-    @live(board)
+    @board.live
     def _():
         if study.target is None:
             found = yield from study.structure(full.value).result()
@@ -170,7 +170,7 @@ def columns_figure(names, page, source):
 
 @app.cell
 def columns_draw(columns, shown, source, study):
-    @live(columns)
+    @columns.live
     def _():
         yield pictures.columns_frame(study, source.columns, shown.value)
 
@@ -216,7 +216,7 @@ def tuning_figure(full, page, problem, study):
 
 @app.cell
 def tuning_draw(full, study, tune, tuner):
-    @live(tune)
+    @tune.live
     def _():
         choice = tuner.choice(full.value)
         choices, axis, at = tuner.curve(choice)
@@ -258,7 +258,7 @@ def reliance_figure(page, problem, source):
 
 @app.cell
 def reliance_draw(along, full, names, reliance, study, tuner):
-    @live(reliance)
+    @reliance.live
     def _():
         choice, span = tuner.choice(full.value), study.span(names[along.value], full.value)
         at, means = yield from study.dependence(choice, span).result()
@@ -297,7 +297,7 @@ def surface_figure(axes, page, problem, source):
 
 @app.cell
 def surface_draw(across, full, names, study, surface, tuner, up):
-    @live(surface)
+    @surface.live
     def _():
         if across.value == up.value:
             raise ValueError("A surface takes two different columns.")
@@ -338,7 +338,7 @@ def rules_figure(page, problem):
 
 @app.cell
 def rules_draw(depth, full, rules, study):
-    @live(rules)
+    @rules.live
     def _():
         shallow = Choice("tree", {"max_depth": depth.value}, full.value)
         tree = yield from study.fitted(shallow).result()
@@ -376,7 +376,7 @@ def holdout_draw(ask, holdout, page, study):
     if ask.value:
         study.look(tuning.chosen(page))
 
-    @live(holdout)
+    @holdout.live
     def _():
         judged = []
         for choice in study.looks:
@@ -425,7 +425,7 @@ def downloads_figure(page, problem, source, study):
 
 @app.cell
 def downloads_draw(full, script, source, study, tuner):
-    @live(script)
+    @script.live
     def _():
         choice = tuner.choice(full.value)
         standing = yield from study.standing(choice).result()
@@ -464,7 +464,7 @@ def clusters_figure(full, page):
 
 @app.cell
 def clusters_draw(K, clusters, full, study):
-    @live(clusters)
+    @clusters.live
     def _():
         yield from drawn(
             study.structure(full.value),

@@ -50,7 +50,8 @@ class Experiment:
         or `DivergenceError` from it is shown in place of the figure.
         """
         self.draw = draw
-        self._runner.run(self.name, self.widget, draw)
+        cell = mo.Thread()  # never started: it only tells us when marimo discards this cell
+        self._runner.run(self.name, self.widget, draw, lambda: cell.should_exit)
 
     def _display_(self) -> mo.Html:
         return self._html

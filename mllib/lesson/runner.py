@@ -21,6 +21,7 @@ from mllib.viz.frames import Frame
 Draw = Callable[[], Frame | Iterable[Frame | None]]
 """Returns a frame, or yields frames. Yielding None gives way to other work without drawing."""
 
+NEVER = float("-inf")
 PAINT_SECONDS = 0.03  # left free after a first frame, for it to reach the screen
 FRAME_SECONDS = 0.12  # between partial frames
 IDLE_SECONDS = 1.5  # with no control moved, before figures off screen get their turn
@@ -38,7 +39,8 @@ class _Job:
     name: str
     screen: Screen
     frames: Iterator[Frame | None]
-    shown_at: float = float("-inf")
+    abandoned: Callable[[], bool]
+    shown_at: float = NEVER
 
 
 class Runner:
@@ -50,9 +52,11 @@ class Runner:
         self._working = False
         self._heard_at = self._asked_at = time.monotonic()
 
-    def run(self, name: str, screen: Screen, draw: Draw) -> None:
-        """Start drawing a figure, in place of whatever it was drawing."""
-        job = _Job(name, screen, _frames(draw))
+    def run(
+        self, name: str, screen: Screen, draw: Draw, abandoned: Callable[[], bool] = bool
+    ) -> None:
+        """Start drawing a figure, in place of whatever it was drawing, and until `abandoned()`."""
+        job = _Job(name, screen, _frames(draw), abandoned)
         with self._lock:
             self._jobs.pop(name, None)
             self._jobs[name] = job
@@ -63,8 +67,9 @@ class Runner:
                     self._step(job)
             elif name in self.on_screen:
                 self._step(job)
-            else:
-                screen.show_waiting()
+            with self._lock:
+                if self._is_current(job) and job.shown_at == NEVER:
+                    screen.show_waiting()
         finally:
             self._asked_at = time.monotonic()
         self._wake()
@@ -76,9 +81,15 @@ class Runner:
         self._wake()
 
     def _is_current(self, job: _Job) -> bool:
-        return self._jobs.get(job.name) is job
+        """Whether the job is still wanted. One that has been abandoned is dropped here."""
+        with self._lock:
+            if self._jobs.get(job.name) is job and job.abandoned():
+                del self._jobs[job.name]
+            return self._jobs.get(job.name) is job
 
     def _step(self, job: _Job) -> None:
+        if not self._is_current(job):
+            return
         try:
             frame = next(job.frames)
             due = self.visitor and time.monotonic() - job.shown_at >= FRAME_SECONDS
@@ -130,7 +141,7 @@ class Runner:
         quiet = time.monotonic() - self._asked_at
         seen = [job for job in self._jobs.values() if job.name in self.on_screen]
         if seen and quiet >= PAINT_SECONDS:
-            return min(reversed(seen), key=lambda job: job.shown_at > float("-inf"))
+            return min(reversed(seen), key=lambda job: job.shown_at > NEVER)
         return next(iter(self._jobs.values())) if quiet >= IDLE_SECONDS else None
 
 

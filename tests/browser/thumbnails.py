@@ -10,7 +10,7 @@ from mllib.lesson.course import LESSONS
 from tests.browser.harness import NOTEBOOKS, ROOT, Visit, chromium, serve
 
 # Figures that open at their first step look better further on.
-QUERIES = {}
+QUERIES = {"kmeans": "step=none", "networks": "step=1000"}
 
 
 def main(names: list[str]) -> None:

@@ -69,6 +69,20 @@ def test_superseded_work_is_never_shown_again():
     assert all(says.startswith("new") for says in after)
 
 
+def test_abandoned_work_ends_without_a_word():
+    runner, screen = visited("a")
+    gone = threading.Event()
+
+    def draw():
+        yield Frame("first", progress=0.5)
+        gone.set()
+        raise NameError("marimo has deleted the cell's variables")
+
+    runner.run("a", screen, draw, gone.is_set)
+    until(idle)
+    assert screen.seen == ["first"]
+
+
 def test_figures_on_screen_go_first():
     runner, screen = visited("near")
     runner.run("far", screen, counting("far", 1))
@@ -90,11 +104,11 @@ def test_work_stops_when_the_visitor_leaves_and_resumes_if_they_return(monkeypat
 
     runner.run("a", screen, draw)
     until(idle)
-    assert screen.seen == []
+    assert screen.seen == ["waiting"]
     returned.set()
     monkeypatch.undo()
     runner.hear(["a"])
-    until(lambda: screen.seen == ["done"])
+    until(lambda: screen.seen == ["waiting", "done"])
 
 
 @pytest.mark.parametrize("kind", [ValueError, DivergenceError])

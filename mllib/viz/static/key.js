@@ -33,12 +33,19 @@ function paintGlyph(context, { glyph, colour, to }) {
   context.restore();
 }
 
+const glyphImages = new Map();
+
+/** An image, because a page with a hundred small canvases is slow to paint. */
 function keyItem(key) {
-  const glyph = element("canvas", { width: 40, height: 28, ariaHidden: "true" });
-  const context = glyph.getContext("2d");
-  context.scale(2, 2);
-  paintGlyph(context, key);
-  return element("li", {}, glyph, key.label);
+  const id = themed([key.glyph, key.colour, key.to].join());
+  if (!glyphImages.has(id)) {
+    const canvas = element("canvas", { width: 40, height: 28 });
+    const context = canvas.getContext("2d", { willReadFrequently: true });
+    context.scale(2, 2);
+    paintGlyph(context, key);
+    glyphImages.set(id, canvas.toDataURL());
+  }
+  return element("li", {}, element("img", { src: glyphImages.get(id), alt: "" }), key.label);
 }
 
 /** A panel's keys for this frame, less those that an earlier panel has already explained. */

@@ -14,10 +14,10 @@ function saveNumbers(name, panels, entries) {
   const rows = tables.flatMap((table) =>
     toRows(entries.get(table)).map((row) => [table, ...columns.map((column) => row[column])]),
   );
-  // A spreadsheet would run text that starts like a formula.
+  // A spreadsheet would run text that starts like a formula, and some split cells at a semicolon.
   const cell = (value) =>
     typeof value === "string"
-      ? `"${value.replace(/^\s*[=+\-@]|^[\t\r]/, "'$&").replaceAll('"', '""')}"`
+      ? `"${value.replace(/(^|[;\t\r\n])(?=\s*[=+\-@])/g, "$1'").replaceAll('"', '""')}"`
       : (value ?? "");
   const lines = [["table", ...columns], ...rows].map((row) => `${row.map(cell).join(",")}\r\n`);
   download(`${name}.csv`, new Blob(["\ufeff", ...lines], { type: "text/csv" }));
@@ -42,7 +42,7 @@ async function saveImage(name, body, panels) {
     const { left, top } = box.getBoundingClientRect();
     const chart = await view?.toCanvas(scale);
     if (chart) context.drawImage(chart, left, top, chart.width / scale, chart.height / scale);
-    for (const glyph of node.querySelectorAll(".key canvas")) {
+    for (const glyph of node.querySelectorAll(".key img")) {
       const { x, y, width, height } = glyph.getBoundingClientRect();
       context.drawImage(glyph, x, y, width, height);
     }
