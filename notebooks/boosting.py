@@ -111,7 +111,7 @@ def opening_draw(data, depth, nu, opening, t, tiles_show):
             residuals=viz.scatter(train, **sizes)["points"],
             title=f"The sum after round {now}",
             surface=viz.shading(paint(model, *cells, now), train),
-            trees=rounds.sheet(images, shown, now, lambda k: f"{k}: {right[k - 1]:.0%} right"),
+            trees=rounds.sheet(images, shown, now, lambda k: f"{k}: {right[k - 1]:.0%}"),
             **viz.scatter(train),
             **viz.true_boundary(train),
         )

@@ -8,7 +8,7 @@ with app.setup:
     import numpy as np
 
     from mllib import RandomForestClassifier, datasets, viz
-    from mllib.ensembles.averaging import bootstrap_counts
+    from mllib.ensembles.bootstrap import bootstrap_counts
     from mllib.inspection import permutation_importance
     from mllib.lesson import (
         DataPicker,

@@ -17,7 +17,7 @@ def main(names: list[str]) -> None:
     with serve(NOTEBOOKS) as url, chromium() as browser:
         for name in names or [lesson.name for lesson in LESSONS]:
             address = f"{url}?file={name}.py&{QUERIES.get(name, '')}"
-            visit = Visit(browser, 1100, 1400, device_scale_factor=0.6).open(address)
+            visit = Visit(browser, 1280, 1400, device_scale_factor=0.5).open(address)
             row = visit.settled(visit.names[0]).locator(".row").first
             row.screenshot(path=THUMBNAILS / f"{name}.jpg", quality=80)
             visit.page.close()
