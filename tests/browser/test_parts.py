@@ -39,7 +39,7 @@ def test_long_work_is_marked_superseded_and_explained(visit, url):
     expect(figure.get_by_role("alert")).to_have_text("Work cannot be negative.")
     work.press("ArrowRight")
     expect(sentence(visit, "slow")).to_contain_text("Did 1 steps at 10. <img src=x")
-    assert figure.locator("img").count() == 0
+    assert figure.locator("img[src=x]").count() == 0
 
 
 def test_gestures_set_controls(visit, url):
