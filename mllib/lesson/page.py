@@ -1,8 +1,10 @@
 """One lesson's page, for one visitor: its heading, named controls and figures."""
 
+import gc
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -47,18 +49,18 @@ class PageWidget(anywidget.AnyWidget):
 
 class Page:
     def __init__(self, lesson: str, question: str) -> None:
+        visitor = mo.app_meta().request is not None or sys.platform == "emscripten"
+        if visitor:
+            _tune_interpreter()
         self.lesson, self.question = BY_NAME[lesson], question
         self.controls: dict[str, Control] = {}
         self.figures: dict[str, Experiment] = {}
         self.link = Link(mo.query_params().to_dict())
-        self.runner = Runner(mo.app_meta().request is not None or sys.platform == "emscripten")
+        self.runner = Runner(visitor)
         self.widget = PageWidget(visitor=self.runner.visitor, notes=list(self.link.notes))
         hear = self.runner.hear  # the widget must not keep the page alive
         self.widget.on_msg(lambda _, message, __: hear(message["on_screen"]))
         self._element = embed(self.widget, self, self.runner.visitor)
-        if self.runner.visitor:
-            # The server shares this interpreter, and would wait 5 ms for each turn at it.
-            sys.setswitchinterval(0.0005)
 
     def slider(
         self,
@@ -163,6 +165,12 @@ class Page:
             else:
                 found.extend([item] if isinstance(item, Control | Presets) else item)
         return found
+
+
+@cache
+def _tune_interpreter() -> None:
+    sys.setswitchinterval(0.0005)  # the server shares it, and would wait 5 ms for each turn
+    gc.freeze()  # or a collection would now and then stop a slider to look through every module
 
 
 def _link(lesson: Lesson, text: str) -> str:

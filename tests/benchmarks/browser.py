@@ -1,6 +1,7 @@
 """Key press to painted frame for every slider, beside a text-only notebook in the same run.
 
     python -m tests.benchmarks.browser [LESSON ...] [--presses 12] [--only SLIDER ...] [--heavy]
+    python -m tests.benchmarks.browser [LESSON ...] --launch
 
 Each press moves to a value that this server has not seen. With --heavy, the figure's other
 sliders are first put at their highest. A new lesson or slider joins with no change here.
@@ -116,7 +117,10 @@ def sliders(browser: Browser, lesson: str, args: argparse.Namespace, floor_ms: f
             visit.settled(figure)
         for figure in visit.names:
             nodes = visit.card(figure).locator(".ml-slider")
-            names = nodes.evaluate_all("nodes => nodes.map(node => node.dataset.control)")
+            names = nodes.evaluate_all(
+                "nodes => nodes.filter(n => n.closest('details') || n.checkVisibility())"
+                ".map(n => n.dataset.control)"
+            )
             for name in names if args.heavy else []:
                 visit.thumb(name).press("End")
             for name in [name for name in names if name in (args.only or names)]:
@@ -140,6 +144,7 @@ def main() -> None:
     parser.add_argument("--presses", type=int, default=12)
     parser.add_argument("--only", nargs="+")
     parser.add_argument("--heavy", action="store_true")
+    parser.add_argument("--launch", action="store_true", help="time only the launches")
     args = parser.parse_args()
     lessons = args.lessons or sorted({path.stem for path in NOTEBOOKS.glob("*.py")} - {"index"})
     with chromium() as browser:
@@ -147,7 +152,7 @@ def main() -> None:
         print("|---|---|--:|--:|--:|--:|")
         floor_ms = floor(browser)
         print(f"| text only | | {floor_ms:.0f} | 1 | | |", flush=True)
-        for lesson in lessons:
+        for lesson in [] if args.launch else lessons:
             sliders(browser, lesson, args, floor_ms)
         if args.only or args.heavy:
             return

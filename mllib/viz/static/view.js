@@ -28,7 +28,7 @@ class FigureView {
         for (const { target, contentRect } of changes) {
           this.panels.find((panel) => panel.box === target).size = contentRect;
         }
-        this.says.style.minHeight = "";
+        for (const node of this.texts) node.style.minHeight = "";
         this.refresh();
       }),
       new IntersectionObserver(
@@ -127,8 +127,15 @@ class FigureView {
     }
     this.says.ariaBusy = state === "partial";
     this.says.replaceChildren(...parts);
-    // Room once taken is kept, so that sentences of different lengths do not jiggle the page.
-    requestAnimationFrame(() => (this.says.style.minHeight = `${this.says.offsetHeight}px`));
+    // Room once taken is kept, so that text of different lengths does not jiggle the page.
+    requestAnimationFrame(() => {
+      const heights = this.texts.map((node) => node.offsetHeight);
+      this.texts.forEach((node, i) => (node.style.minHeight = `${heights[i]}px`));
+    });
+  }
+
+  get texts() {
+    return [this.says, ...this.panels.map(({ key }) => key)];
   }
 
   close() {
