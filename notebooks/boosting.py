@@ -904,11 +904,10 @@ def rival_draw(rival, rival_depth, rival_nu, rival_seed, rival_t):
             return f"from {values[0]:.1f} to {values[:t][-1]:.1f}"
 
         t, seed = rival_t.value, rival_seed.value
-        for progress, (forests, boosted) in abreast(
-            variance.forest_variance("friedman10", (10,), B=100, R=10, seed=seed),
+        for progress, (bagged, boosted) in abreast(
+            boosting.bagged_parts(B=100, R=10, seed=seed),
             boosting.boosted_parts(rival_nu.value, rival_depth.value, T=100, R=10, seed=seed),
         ):
-            bagged = forests.by_m[10]
             yield Frame(
                 f"From one tree to {t}, bagging takes the **variance {change(bagged.variance)}**, and the bias² {change(bagged.bias2)}. Boosting takes the **bias² {change(boosted.bias2)}**, and the variance {change(boosted.variance)}.",
                 progress=progress,

@@ -148,6 +148,15 @@ class Parts:
 
 
 @resumable()
+def bagged_parts(B: int, R: int, seed: int = 0) -> Iterator[Parts]:
+    """Bag full trees on R training sets. The first few trees are shown early."""
+    glimpse = next(variance.forest_variance("friedman10", (10,), min(GLIMPSE, B), 2, seed=seed))
+    yield Parts(0, glimpse.by_m[10].bias2, glimpse.by_m[10].variance)
+    for study in variance.forest_variance("friedman10", (10,), B, R, seed=seed):
+        yield Parts(study.progress, study.by_m[10].bias2, study.by_m[10].variance)
+
+
+@resumable()
 def boosted_parts(nu: float, depth: int, T: int, R: int, seed: int = 0) -> Iterator[Parts]:
     """Boost on each of the R training sets that `variance.forest_variance` uses."""
     X, truth = variance.probes("friedman10")

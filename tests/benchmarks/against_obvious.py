@@ -11,7 +11,12 @@ from tests.benchmarks.browser import walk
 from tests.browser.harness import NOTEBOOKS, Visit, chromium, serve
 
 # In the order of obvious.py's sliders: the lesson and our slider.
-OURS = [("forests", "depth"), ("forests", "m"), ("boosting", "nu"), ("initialization", "gain")]
+OURS = [
+    ("forests", "depth"),
+    ("forests", "m"),
+    ("boosting", "shrinkage_nu"),
+    ("initialization", "gain"),
+]
 PRESSES = 6
 
 # Waits for the chart's title, which holds the slider's value, to be drawn anew.
@@ -35,13 +40,13 @@ def main() -> None:
         with serve(Path(__file__).with_name("obvious.py")) as url:
             visit = Visit(browser, height=1000)
             visit.page.goto(url)
-            visit.page.get_by_text("gain 1", exact=True).wait_for()
+            visit.page.get_by_text("gain 1.0", exact=True).wait_for()
             for k, (_, name) in enumerate(OURS):
                 laps = []
                 for _ in range(1 if name == "m" else PRESSES):
                     visit.page.wait_for_timeout(300)
                     visit.page.get_by_role("slider").nth(k).focus()
-                    visit.page.evaluate(STOPWATCH, name)
+                    visit.page.evaluate(STOPWATCH, name.split("_")[-1])
                     visit.page.keyboard.press("ArrowRight")
                     laps.append(visit.page.evaluate("window.lap"))
                 obvious.append(np.median(laps))

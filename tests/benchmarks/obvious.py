@@ -12,8 +12,6 @@ with app.setup:
 
     from mllib import datasets, viz
 
-    alt.data_transformers.disable_max_rows()
-
 
 @app.cell
 def sliders():
