@@ -20,7 +20,8 @@ with app.setup:
     )
     from mllib.studies import adaboost
     from mllib.studies.adaboost import STUMP
-    from mllib.studies.rounds import TEST_SEED, abreast, fitted, history, sample, stops
+    from mllib.studies.rounds import TEST_SEED, fitted, history, sample, stops
+    from mllib.studies.sharing import abreast
     from mllib.trees import paint, paint_each
     from mllib.viz import Axis, Frame, Panel, rounds
     from mllib.viz.magnitudes import scientific
@@ -158,7 +159,7 @@ def idea_text():
 def step_figure(page):
     step_alpha = page.slider("step_alpha", "Your step, α", steps(-0.25, 1, 0.01), 0.7)
     step_t = page.slider("step_t", "Round, t", range(1, 31), 15, fps=2)
-    step_seed = page.slider("step_seed", "Sample (seed)", range(20), 0)
+    step_seed = page.seed("step_seed")
     step = page.figure(
         "step",
         [
@@ -262,7 +263,7 @@ def bounds_figure(page):
         {"weighted error": "misclassification", "Gini impurity": "gini"},
         "misclassification",
     )
-    bounds_seed = page.slider("bounds_seed", "Sample (seed)", range(20), 0)
+    bounds_seed = page.seed("bounds_seed")
     bounds = page.figure(
         "bounds",
         [
@@ -364,7 +365,7 @@ def margins_figure(page):
     margins_t = page.slider(
         "margins_t", "Round, t", [k for k in stops(2000) if k >= 30], 2000, show="{:,}", fps=12
     )
-    margins_seed = page.slider("margins_seed", "Sample (seed)", range(20), 0)
+    margins_seed = page.seed("margins_seed")
     _perfect = viz.rule("perfect", "x", "First zero error", viz.GREEN, dashed=False)
     margins = page.figure(
         "margins",
@@ -475,7 +476,7 @@ def noise_figure(page):
         "noise_share", "Labels flipped", steps(0, 0.25, 0.05), 0.1, show="{:.0%}"
     )
     noise_nu = page.slider("noise_nu", "Logistic model's step, ν", [0.03, 0.1, 0.3, 1], 0.1)
-    noise_seed = page.slider("noise_seed", "Sample (seed)", range(20), 0)
+    noise_seed = page.seed("noise_seed")
     _losses = {"AdaBoost": viz.PURPLE, "Logistic loss": viz.GREEN}
     _planes = [
         viz.plane(
@@ -668,7 +669,7 @@ def odds_text():
 def odds_figure(page):
     odds_t = page.slider("odds_t", "Round, t", stops(200), 30, fps=8)
     odds_n = page.slider("odds_n", "Points, n", [50, 100, 200, 500, 1000, 2000], 2000, show="{:,}")
-    odds_seed = page.slider("odds_seed", "Sample (seed)", range(20), 0)
+    odds_seed = page.seed("odds_seed")
     odds = page.figure(
         "odds",
         [

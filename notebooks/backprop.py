@@ -50,7 +50,7 @@ def trip_figure(page):
     x2 = page.slider("x2", "Input, x₂", steps(-2, 2, 0.1), -0.8)
     label = page.slider("label", "True class, y", [0, 1], 1)
     activation = page.menu("activation", "Activation, f", ACTIVATIONS, "tanh")
-    start = page.slider("start", "Weights (seed)", range(20), 0)
+    start = page.seed("start", "Weights")
     rate = page.slider("rate", "Step size, α", [0.01, 0.03, 0.1, 0.3, 1], 0.1)
     trip = page.figure(
         "trip",
@@ -133,7 +133,7 @@ def check_figure(page):
         "none",
     )
     check_central = page.switch("check_central", "Nudge both ways", True)
-    check_seed = page.slider("check_seed", "Weights and samples (seed)", range(20), 0)
+    check_seed = page.seed("check_seed", "Weights and samples")
     check = page.figure(
         "check",
         [

@@ -26,7 +26,8 @@ with app.setup:
         steps,
     )
     from mllib.studies import boosting, variance
-    from mllib.studies.rounds import TEST_SEED, abreast, fitted, history, sample, stops
+    from mllib.studies.rounds import TEST_SEED, fitted, history, sample, stops
+    from mllib.studies.sharing import abreast
     from mllib.trees import paint, paint_each
     from mllib.viz import Axis, Frame, Panel, rounds
 
@@ -248,7 +249,7 @@ def descent_figure(page):
     descent_nu = page.slider("descent_nu", "Shrinkage, ν", NUS, 0.3)
     descent_depth = page.slider("descent_depth", "Depth", range(1, 5), 2)
     descent_show = page.menu("descent_show", "Thumbnails show", VIEWS, "each")
-    descent_seed = page.slider("descent_seed", "Sample (seed)", range(20), 0)
+    descent_seed = page.seed("descent_seed")
     _size = {"x": Axis("x", (0, 1)), "aspect": 1.8, "heights": (190, 240)}
     descent = page.figure(
         "descent",
@@ -385,7 +386,7 @@ def shrinkage_figure(page):
         {"ν = 1": "one", "ν = 1, 0.3, 0.1, 0.03": "four", "three more samples": "luck"},
         "one",
     )
-    shrinkage_seed = page.slider("shrinkage_seed", "Sample (seed)", range(20), 0)
+    shrinkage_seed = page.seed("shrinkage_seed")
     shrinkage = page.figure(
         "shrinkage",
         [
@@ -503,7 +504,7 @@ def depth_text():
 def order_figure(page):
     order_depth = page.slider("order_depth", "Depth", range(1, 7), 2)
     order_all = page.switch("order_all", "Compare depths 1, 2, 3 and 6")
-    order_seed = page.slider("order_seed", "Sample (seed)", range(20), 0)
+    order_seed = page.seed("order_seed")
     _scale = viz.Key("−4 to 4", viz.BLUE, "ramp", to=viz.ORANGE)
     order = page.figure(
         "order",
@@ -585,7 +586,7 @@ def outliers_figure(page):
         "outliers_cover", "Errors within Huber's δ", steps(0.1, 0.9, 0.1), 0.7, show="{:.0%}"
     )
     outliers_leaf = page.slider("outliers_leaf", "Smallest leaf", [1, 2, 3, 5, 10, 20], 1)
-    outliers_seed = page.slider("outliers_seed", "Sample (seed)", range(20), 0)
+    outliers_seed = page.seed("outliers_seed")
     _losses = {"Squared": viz.ORANGE, "Huber": viz.GREEN, "Absolute": viz.BLUE}
     outliers = page.figure(
         "outliers",
@@ -763,7 +764,7 @@ def classes_figure(page):
     )
     classes_m = page.slider("classes_m", "Features tried per split, m", [1, 2], 2)
     classes_K = page.slider("classes_K", "Classes", [2, 3, 4], 3)
-    classes_seed = page.slider("classes_seed", "Sample (seed)", range(20), 0)
+    classes_seed = page.seed("classes_seed")
     classes = page.figure(
         "classes",
         [
@@ -865,7 +866,7 @@ def rival_figure(page):
     rival_t = page.slider("rival_t", "Trees", stops(100)[1:], 100)
     rival_nu = page.slider("rival_nu", "Boosting's ν", NUS, 0.2)
     rival_depth = page.slider("rival_depth", "Boosting's depth", range(1, 5), 2)
-    rival_seed = page.slider("rival_seed", "Training sets (seed)", range(20), 0)
+    rival_seed = page.seed("rival_seed", "Training sets")
     rival = page.figure(
         "rival",
         [

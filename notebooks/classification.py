@@ -49,7 +49,7 @@ def opening_figure(page):
     offset = page.slider("offset", "Its offset", steps(-5, 5, 0.1), 1)
     steepness = page.slider("steepness", "Its steepness", steps(0.1, 3, 0.1), 0.8)
     spread = page.slider("spread", "Spread of the classes", steps(1, 3, 0.1), 2.4)
-    seed = page.slider("seed", "Sample (seed)", range(20), 0)
+    seed = page.seed("seed")
     edits = page.points("edits", resets=["seed"])
     _along = "px * cos(control.angle * PI / 180) + py * sin(control.angle * PI / 180)"
     opening = page.figure(
@@ -275,7 +275,7 @@ def newton_figure(page):
     race_step = page.slider("race_step", "Step", [t for t in LONG_RUN if t <= 100], 5, fps=3)
     race_d = page.slider("race_d", "Features, d", [2, 5, 10, 20, 30, 50], 2)
     race_rho = page.slider("race_rho", "Their correlation", steps(0, 0.9, 0.1), 0.8)
-    race_seed = page.slider("race_seed", "Sample (seed)", range(20), 0)
+    race_seed = page.seed("race_seed")
 
     def _progress(name, title, x_title):
         return Panel(

@@ -163,7 +163,7 @@ def reveal_figure(page):
     )
     revealed = page.switch("revealed", "Reveal the test set")
     reveal_size = page.slider("reveal_size", "Validation points", VALIDATION_SIZES, 120)
-    reveal_seed = page.slider("reveal_seed", "Sample (seed)", range(20), 0)
+    reveal_seed = page.seed("reveal_seed")
     reveal_noise = page.slider(
         "reveal_noise", "Labels flipped", steps(0, 0.3, 0.05), 0.05, show="{:.0%}"
     )
@@ -258,7 +258,7 @@ def curse_figure(page):
     curse_noise = page.slider(
         "curse_noise", "Labels flipped", steps(0, 0.3, 0.05), 0.15, show="{:.0%}"
     )
-    curse_seed = page.slider("curse_seed", "Training sets (seed)", range(20), 0)
+    curse_seed = page.seed("curse_seed", "Training sets")
     _series = {"The validation winner": viz.GOLD, "Always the forest": viz.SKY}
     curse = page.figure(
         "curse",
@@ -346,7 +346,7 @@ def rivals_figure(page):
     padding = page.slider("padding", "Columns of noise", range(21), 0)
     standardise = page.switch("standardise", "Standardise the features")
     region = page.menu("region", "Shape", REGIONS, "square")
-    rivals_seed = page.slider("rivals_seed", "Sample (seed)", range(20), 0)
+    rivals_seed = page.seed("rivals_seed")
     rivals = page.figure(
         "rivals",
         [

@@ -151,7 +151,7 @@ def vote_figure(page):
     query_x1 = page.slider("query_x1", "Query, x₁", steps(0.2, 5.8, 0.1), 3.5)
     query_x2 = page.slider("query_x2", "Query, x₂", steps(0.2, 5.8, 0.1), 3.5)
     vote_depth = page.slider("vote_depth", "Depth", range(1, 5), 3)
-    vote_seed = page.slider("vote_seed", "Bootstrap (seed)", range(20), 0)
+    vote_seed = page.seed("vote_seed", "Bootstrap")
     vote_flip = page.switch("vote_flip", "Mislabel the point (2, 2)")
     vote = page.figure(
         "vote",
@@ -354,7 +354,7 @@ def measured_text():
 def measured_figure(page):
     measured_B = page.slider("measured_B", "Trees, B", range(1, 31), 10)
     measured_m = page.slider("measured_m", "Features tried per split, m", range(1, 11), 10)
-    measured_seed = page.slider("measured_seed", "Training sets (seed)", range(20), 0)
+    measured_seed = page.seed("measured_seed", "Training sets")
     _trees, _drag = Axis("Trees, B", (1, 30), log=True), [viz.Drag({"measured_B": "px"})]
     measured = page.figure(
         "measured",
@@ -446,7 +446,7 @@ def sweep_text():
 def sweep_figure(page):
     sweep_problem = page.menu("sweep_problem", "Problem", PROBLEMS, "friedman10")
     sweep_B = page.slider("sweep_B", "Trees, B", [10, 20, 30, 50, 100], 30)
-    sweep_seed = page.slider("sweep_seed", "Training sets (seed)", range(20), 0)
+    sweep_seed = page.seed("sweep_seed", "Training sets")
     sweep_luck = page.switch("sweep_luck", "Is it luck? Show the range")
 
     def _panel(title, y, *layers, aspect=0.9):
@@ -575,7 +575,7 @@ def oob_figure(page):
     oob_m = page.slider("oob_m", "Features tried per split, m", range(1, 11), 10)
     oob_n = page.slider("oob_n", "Training rows, n", [20, 30, 50, 100, 150, 200, 300], 300)
     oob_luck = page.switch("oob_luck", "Is it luck? Repeat 5 times")
-    oob_seed = page.slider("oob_seed", "Sample (seed)", range(20), 0)
+    oob_seed = page.seed("oob_seed")
     _errors = {"Training": viz.TRAINING, "Out of bag": viz.VALIDATION, "Test": viz.TEST}
     _trees, _drag = Axis("Trees, B", (1, 200), log=True), [viz.Drag({"oob_B": "px"})]
     oob = page.figure(
@@ -672,7 +672,7 @@ def tune_text():
 def tune_figure(page):
     tune_problem = page.menu("tune_problem", "Problem", PROBLEMS, "friedman10")
     tune_n = page.slider("tune_n", "Training rows, n", [50, 100, 150, 200, 300], 300)
-    tune_seed = page.slider("tune_seed", "Sample (seed)", range(20), 0)
+    tune_seed = page.seed("tune_seed")
     tune = page.figure(
         "tune",
         Panel(
@@ -741,7 +741,7 @@ def lines_text():
 @app.cell
 def lines_figure(page):
     lines_B = page.slider("lines_B", "Models averaged, B", range(1, 31), 30)
-    lines_seed = page.slider("lines_seed", "Training sets (seed)", range(20), 0)
+    lines_seed = page.seed("lines_seed", "Training sets")
     lines = page.figure(
         "lines",
         Panel(
@@ -825,7 +825,7 @@ def importance_figure(page):
     importance_noise = page.slider(
         "importance_noise", "Noise in y (standard deviation)", steps(0, 5, 0.5), 1
     )
-    importance_seed = page.slider("importance_seed", "Sample (seed)", range(20), 0)
+    importance_seed = page.seed("importance_seed")
     _kinds = {"Useful feature": viz.BLUE, "Useless feature": viz.ORANGE}
     _features = Axis("Feature", labels=datasets.friedman().feature_names)
     importance = page.figure(

@@ -49,7 +49,7 @@ def opening_figure(page):
     family = page.menu("family", "Kind of output", FAMILIES, "poisson")
     query = page.slider("query", "Query, x", steps(-2, 2, 0.05), 0.5, fps=15)
     n = page.slider("n", "Points, n", [40, 60, 100, 200, 400], 100)
-    seed = page.slider("seed", "Sample (seed)", range(20), 0)
+    seed = page.seed("seed")
     _query, _drag = viz.rule("query", "x", "Query"), [viz.Drag({"query": "px"})]
 
     def _at(name):
@@ -429,7 +429,7 @@ def counts_text():
 def counts_figure(page):
     disease = page.slider("disease", "Chronic-disease score", range(46), 10)
     counts_n = page.slider("counts_n", "Records, n", [100, 200, 500, 1000, 2019], 2019)
-    counts_seed = page.slider("counts_seed", "Which records (seed)", range(20), 0)
+    counts_seed = page.seed("counts_seed", "Which records")
     counts = page.figure(
         "counts",
         [
@@ -518,7 +518,7 @@ def doubt_text():
 def doubt_figure(page):
     doubt_n = page.slider("doubt_n", "Records, n", [750, 1000, 1500, 2019], 2019)
     simulated = page.switch("simulated", "Replace the counts with true Poisson draws")
-    doubt_seed = page.slider("doubt_seed", "Sample (seed)", range(20), 0)
+    doubt_seed = page.seed("doubt_seed")
     _features = [
         "10 disease points",
         "Physical limitation",

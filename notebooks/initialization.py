@@ -72,7 +72,7 @@ def opening_figure(page):
     gain = page.slider("gain", "Gain, g", GAINS, 0.7, show=gain_label)
     activation = page.menu("activation", "Activation", ACTIVATIONS, "tanh")
     width = page.slider("width", "Units in a layer", [20, 30, 50, 100, 150], 100)
-    seed = page.slider("seed", "Weights (seed)", range(20), 0)
+    seed = page.seed("seed", "Weights")
     luck = page.switch("luck", "Is it luck? Repeat 5 times")
     _recipes = {
         "Xavier": {"activation": "tanh", "gain": 1.0},
@@ -250,7 +250,7 @@ def symmetry_figure(page):
     symmetry_step = page.slider("symmetry_step", "Step", range(0, 301, 4), 300, fps=15)
     symmetry_width = page.slider("symmetry_width", "Hidden units", range(2, 13), 8)
     nudge = page.slider("nudge", "Nudge", [0, 1e-12, 1e-9, 1e-6, 1e-4, 0.01], 0, show=scientific)
-    symmetry_seed = page.slider("symmetry_seed", "Sample and weights (seed)", range(20), 0)
+    symmetry_seed = page.seed("symmetry_seed", "Sample and weights")
     symmetry = page.figure(
         "symmetry",
         [
@@ -365,7 +365,7 @@ def cures_figure(page):
     cures_activation = page.menu(
         "cures_activation", "Activation", {"tanh": "tanh", "ReLU": "relu"}, "relu"
     )
-    cures_seed = page.slider("cures_seed", "Weights (seed)", range(20), 0)
+    cures_seed = page.seed("cures_seed", "Weights")
     cures = page.figure(
         "cures",
         depth.profile("Plain layers", viz.GREY, study.SAMPLED),
@@ -438,7 +438,7 @@ def training_figure(page):
     optimiser = page.menu(
         "optimiser", "Optimiser", {"Momentum": "momentum", "Adam": "adam"}, "momentum"
     )
-    training_seed = page.slider("training_seed", "Run (seed)", range(20), 0)
+    training_seed = page.seed("training_seed", "Run")
     training = page.figure(
         "training",
         [

@@ -48,12 +48,12 @@ def opening_figure(page):
     )
     K = page.slider("K", "Clusters, K", range(1, 9), 4)
     start = page.menu("start", "Start", {name: rule for rule, name in STARTS.items()}, "random")
-    start_seed = page.slider("start_seed", "Start (seed)", range(20), 0)
+    start_seed = page.seed("start_seed", "Start")
     shape = page.menu("shape", "Data", SHAPES, "blobs")
     groups = page.slider("groups", "Round groups", range(2, 7), 4)
     spread = page.slider("spread", "Spread of a group", steps(0.3, 1, 0.05), 0.8)
     n = page.slider("n", "Points, n", [20, 50, 100, 200, 300, 500], 200)
-    seed = page.slider("seed", "Sample (seed)", range(20), 0)
+    seed = page.seed("seed")
     dragged = page.points("dragged", "Undo my drags", resets=["K", "start", "start_seed"])
     opening = page.figure(
         "opening",
@@ -213,7 +213,7 @@ def starts_figure(page):
     starts_run = page.slider("starts_run", "Run", range(len(_runs)), RUNS, show=_runs.__getitem__)
     starts_K = page.slider("starts_K", "Groups, and K", range(2, 7), 6)
     starts_spread = page.slider("starts_spread", "Spread of a group", steps(0.3, 0.9, 0.1), 0.5)
-    starts_seed = page.slider("starts_seed", "Sample (seed)", range(20), 0)
+    starts_seed = page.seed("starts_seed")
     starts = page.figure(
         "starts",
         [
@@ -310,7 +310,7 @@ def choose_figure(page):
     choose_shape = page.menu("choose_shape", "Data", SHAPES, "blobs")
     choose_groups = page.slider("choose_groups", "Round groups", range(2, 7), 4)
     choose_spread = page.slider("choose_spread", "Spread of a group", steps(0.3, 1, 0.05), 0.7)
-    choose_seed = page.slider("choose_seed", "Sample (seed)", range(20), 0)
+    choose_seed = page.seed("choose_seed")
     _shared = {
         "x": Axis("Clusters, K", labels=list("12345678")),
         "aspect": 1,
@@ -429,7 +429,7 @@ def fails_figure(page):
     fails_strength = page.slider(
         "fails_strength", "How much of it", steps(0, 1, 0.05), 1, show="{:.0%}", fps=6
     )
-    fails_seed = page.slider("fails_seed", "Sample (seed)", range(20), 0)
+    fails_seed = page.seed("fails_seed")
     fails = page.figure(
         "fails",
         [
@@ -652,7 +652,7 @@ def codes_figure(page):
         },
         "bus-bike-car",
     )
-    codes_seed = page.slider("codes_seed", "Sample (seed)", range(20), 0)
+    codes_seed = page.seed("codes_seed")
     codes = page.figure(
         "codes",
         [

@@ -81,7 +81,7 @@ def playground_figure(page):
     batch = page.slider(
         "batch", "Batch size", [1, 4, 16, 64, None], None, show=lambda size: str(size or "all")
     )
-    start = page.slider("start", "Start (seed)", range(20), 0)
+    start = page.seed("start", "Start")
     unit = page.slider("unit", "On show", UNITS, 0, show=unit_name)
     point = page.slider("point", "Ringed point", range(1, 401), 1)
     show_test = page.switch("show_test", "Show test points")
@@ -627,7 +627,7 @@ def space_figure(page):
         4,
         show=lambda k: f"{k} units" if k else "none",
     )
-    space_start = page.slider("space_start", "Start (seed)", range(20), 0)
+    space_start = page.seed("space_start", "Start")
     _mesh = {"Grid": viz.GREY}
     space = page.figure(
         "space",
@@ -714,7 +714,7 @@ def universal_text():
 def universal_figure(page):
     universal_h = page.slider("universal_h", "Hidden units, h", networks.WIDTHS, 16)
     universal_step = page.slider("universal_step", "Training step", runs.stops(2000), 2000, fps=20)
-    universal_start = page.slider("universal_start", "Start (seed)", range(20), 0)
+    universal_start = page.seed("universal_start", "Start")
     _models = {"Written down": viz.GREEN, "Trained": viz.PURPLE}
     universal = page.figure(
         "universal",
@@ -806,7 +806,7 @@ def frozen_text():
 def frozen_figure(page):
     frozen_h = page.slider("frozen_h", "Hidden units, h", random_features.WIDTHS, 20)
     frozen_s = page.slider("frozen_s", "Spread of the start, s", [1, 2, 3], 1)
-    frozen_start = page.slider("frozen_start", "Start (seed)", range(20), 0)
+    frozen_start = page.seed("frozen_start", "Start")
     _widths = Axis("Hidden units, h", (4, 1200), log=True, ticks=[5, 20, 100, 1000])
     _drag, _now = [viz.Drag({"frozen_h": "px"})], viz.rule("now", "x", "This h", viz.FAINT)
     frozen = page.figure(

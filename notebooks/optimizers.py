@@ -772,7 +772,7 @@ def batch_figure(page):
         "batch_alpha", "Step size, α", [0.01, 0.02, 0.03, 0.05, 0.1, 0.15, 0.2], 0.1
     )
     batch_decay = page.switch("batch_decay", "Decay α to zero")
-    batch_seed = page.slider("batch_seed", "Sample (seed)", range(20), 0)
+    batch_seed = page.seed("batch_seed")
     AROUND, OFFSETS = ((-3, 1.5), (-1.5, 3)), ("w − best w", "b − best b")
     _runs = {"Mini-batches": viz.PURPLE, "All rows": viz.ORANGE}
     batches = page.figure(

@@ -53,7 +53,7 @@ def opening_figure(page):
     tilt = page.slider("tilt", "Tilt of the cloud", range(0, 181, 5), 30, show="{}°")
     width = page.slider("width", "Width of the cloud", steps(0.1, 2, 0.1), 0.7)
     n = page.slider("n", "Points, n", [10, 20, 50, 100, 200, 400], 100)
-    seed = page.slider("seed", "Sample (seed)", range(20), 0)
+    seed = page.seed("seed")
     _jump = Presets("Jump to", {label: {"angle": to} for label, to in JUMPS.items()})
     opening = page.figure(
         "opening",
@@ -187,7 +187,7 @@ def eigen_figure(page):
     eigen_width = page.slider("eigen_width", "Width of the cloud", steps(0.4, 2, 0.1), 0.9)
     eigen_divisor = page.menu("eigen_divisor", "Divide by", {"n − 1 = 99": 99, "n = 100": 100}, 99)
     eigen_tilt = page.slider("eigen_tilt", "Tilt of the cloud", range(0, 181, 5), 30, show="{}°")
-    eigen_seed = page.slider("eigen_seed", "Sample (seed)", range(20), 0)
+    eigen_seed = page.seed("eigen_seed")
     _jump = Presets("Jump to", {label: {"eigen_angle": to} for label, to in JUMPS.items()})
     _axes = viz.segments(
         "components", {"First component": viz.GREEN, "Second": viz.PURPLE}, dashed=True
@@ -578,7 +578,7 @@ def signal_figure(page):
         {"across the cloud": "across", "along the cloud": "along"},
         "across",
     )
-    signal_seed = page.slider("signal_seed", "Sample (seed)", range(20), 0)
+    signal_seed = page.seed("signal_seed")
     signal = page.figure(
         "signal",
         [
@@ -676,7 +676,7 @@ def batch_figure(page):
         {"All three species": None, "Adelie only": 0, "Chinstrap only": 1, "Gentoo only": 2},
         2,
     )
-    batch_seed = page.slider("batch_seed", "Split (seed)", range(20), 0)
+    batch_seed = page.seed("batch_seed", "Split")
     _surface = viz.image("surface", viz.Key("Predicted", viz.GREY, "area"))
     batch = page.figure(
         "batch",
@@ -742,7 +742,7 @@ def leak_figure(page):
     leak_k = page.slider("leak_k", "Components kept, k", range(1, 16), 8)
     leak_n = page.slider("leak_n", "Training rows, and test rows", [20, 30, 50, 100, 200, 500], 30)
     leak_d = page.slider("leak_d", "Features, d", [20, 30, 50, 75, 100], 50)
-    leak_seed = page.slider("leak_seed", "Sample (seed)", range(20), 0)
+    leak_seed = page.seed("leak_seed")
     leak = page.figure(
         "leak",
         Panel(

@@ -45,7 +45,7 @@ def opening_figure(page):
     slope = page.slider("slope", "Slope, θ₁", steps(*draw.SLOPES, 0.01), 0.1)
     reveal = page.switch("reveal", "Show the best line")
     noise = page.slider("noise", "Noise", steps(0, 1, 0.1), 0.6)
-    seed = page.slider("seed", "Sample (seed)", range(20), 0)
+    seed = page.seed("seed")
     edits = page.points("edits", resets=["seed"])
     opening = page.figure(
         "opening",
@@ -263,7 +263,7 @@ def normal_text():
 @app.cell
 def normal_figure(page):
     copy = page.menu("copy", "Second feature", {"None": 0, "A copy of x": 1, "Twice x": 2}, 0)
-    normal_seed = page.slider("normal_seed", "Sample (seed)", range(20), 0)
+    normal_seed = page.seed("normal_seed")
     normal_edits = page.points("normal_edits", resets=["normal_seed"])
     normal = page.figure(
         "normal",
@@ -356,7 +356,7 @@ def curve_figure(page):
     penalty = page.slider("penalty", "Ridge penalty, λ", [0, *regression.PENALTIES], 0)
     curve_n = page.slider("curve_n", "Training points, n", [15, 20, 30, 50, 100, 200], 20)
     curve_luck = page.switch("curve_luck", "Is it luck? Try 5 samples")
-    curve_seed = page.slider("curve_seed", "Sample (seed)", range(20), 0)
+    curve_seed = page.seed("curve_seed")
     curve = page.figure(
         "curve",
         [
@@ -733,7 +733,7 @@ def local_figure(page):
     query = page.slider("query", "Query, x", steps(0, 1, 0.01), 0.35, fps=15)
     tau = page.slider("tau", "Bandwidth, τ", neighbours.BANDWIDTHS, 0.07)
     local_n = page.slider("local_n", "Training points, n", [20, 30, 60, 100], 60)
-    local_seed = page.slider("local_seed", "Sample (seed)", range(20), 0)
+    local_seed = page.seed("local_seed")
     local = page.figure(
         "local",
         [

@@ -359,7 +359,7 @@ def pocket_text():
 def pocket_figure(page):
     pocket_n = page.slider("pocket_n", "Points, n", [100, 200, 300, 500, 700, 1000], 1000)
     pocket_leaf = page.slider("pocket_leaf", "Smallest leaf", range(1, 41), 5)
-    pocket_seed = page.slider("pocket_seed", "Sample (seed)", range(20), 0)
+    pocket_seed = page.seed("pocket_seed")
     pocket_zero = page.switch("pocket_zero", "Also split on zero gain")
     pocket = page.figure(
         "pocket",
@@ -552,7 +552,7 @@ def pruning_figure(page):
     pruning_noise = page.slider(
         "pruning_noise", "Labels flipped", steps(0, 0.3, 0.05), 0.1, show="{:.0%}"
     )
-    pruning_seed = page.slider("pruning_seed", "Sample (seed)", range(20), 0)
+    pruning_seed = page.seed("pruning_seed")
     pruning = page.figure(
         "pruning",
         [
@@ -635,7 +635,7 @@ def unstable_text():
 def unstable_figure(page):
     redrawn = page.slider("redrawn", "Points redrawn", steps(0, 0.5, 0.01), 0.1, show="{:.0%}")
     unstable_depth = page.slider("unstable_depth", "Depth", [*range(1, 11), None], 5)
-    unstable_seed = page.slider("unstable_seed", "Sample (seed)", range(20), 0)
+    unstable_seed = page.seed("unstable_seed")
     unstable = page.figure(
         "unstable",
         [
@@ -708,7 +708,7 @@ def stairs_figure(page):
     transform = page.menu(
         "transform", "Replace x₁ with", {label: key for key, label in BENDS.items()}, "none"
     )
-    stairs_seed = page.slider("stairs_seed", "Sample (seed)", range(20), 0)
+    stairs_seed = page.seed("stairs_seed")
     stairs = page.figure(
         "stairs",
         [
@@ -793,7 +793,7 @@ def regression_figure(page):
     regression_depth = page.slider("regression_depth", "Depth", range(1, 9), 3)
     tau = page.slider("tau", "Bandwidth, τ", steps(0.02, 0.3, 0.01), 0.06)
     regression_n = page.slider("regression_n", "Points, n", [20, 30, 50, 100, 200], 50)
-    regression_seed = page.slider("regression_seed", "Sample (seed)", range(20), 0)
+    regression_seed = page.seed("regression_seed")
     regression = page.figure(
         "regression",
         [

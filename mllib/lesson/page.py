@@ -80,6 +80,10 @@ class Page:
             *self._declare(Setting(name, label, "slider", default, values, labels, options))
         )
 
+    def seed(self, name: str, what: str = "Sample") -> Slider:
+        """A slider that draws `what` afresh."""
+        return self.slider(name, f"{what} (seed)", range(20), 0)
+
     def menu(
         self, name: str, label: str, options: Mapping[str, Any] | Sequence[str], default: Any
     ) -> Menu:

@@ -56,7 +56,7 @@ class DataPicker(_Namespace):
                 f"{name}_noise", "Noise", steps(0, 0.4, 0.025), noise, show="{:.1%}"
             ),
             "angle": page.slider(f"{name}_angle", "Rotation", range(0, 91, 5), 0, show="{}°"),
-            "seed": page.slider(f"{name}_seed", "Sample (seed)", range(20), 0),
+            "seed": page.seed(f"{name}_seed"),
             "tool": page.menu(f"{name}_tool", "The pointer", tools, None),
             "edits": page.points(f"{name}_edits", resets=[f"{name}_shape"]),
         }

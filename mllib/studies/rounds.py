@@ -153,18 +153,6 @@ def _history(
     yield record(ended=True)
 
 
-def abreast(*studies: Iterator[Any]) -> Iterator[tuple[float, list[Any]]]:
-    """Several studies in turn: their mean progress, and the newest record of each."""
-    newest = [next(study) for study in studies]
-    while True:
-        progress = [record.progress for record in newest]
-        yield sum(progress) / len(progress), list(newest)
-        if min(progress) == 1:
-            return
-        behind = progress.index(min(progress))
-        newest[behind] = next(studies[behind])
-
-
 def _painted(model: Any, train: Dataset, t: int) -> Floats:
     low, high = train.bounds.T[..., None]
     xs, ys = low + (high - low) * (np.arange(CELLS) + 0.5) / CELLS

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields, is_dataclass
 from functools import lru_cache, wraps
-from typing import Generic, ParamSpec, TypeVar, cast
+from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 import numpy as np
 
@@ -56,6 +56,18 @@ def paced(items: Iterable[T], seconds: float = 0.02) -> Iterator[T]:
             yield held.pop()
             due = time.perf_counter() + seconds
     yield from held
+
+
+def abreast(*studies: Iterator[Any]) -> Iterator[tuple[float, list[Any]]]:
+    """Several studies in turn: their mean progress, and the newest record of each."""
+    newest = [next(study) for study in studies]
+    while True:
+        progress = [record.progress for record in newest]
+        yield sum(progress) / len(progress), list(newest)
+        if min(progress) == 1:
+            return
+        behind = progress.index(min(progress))
+        newest[behind] = next(studies[behind])
 
 
 def final(records: Iterable[T]) -> T:

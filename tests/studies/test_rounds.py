@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from mllib import GradientBoostingClassifier, GradientBoostingRegressor
-from mllib.studies.rounds import abreast, fitted, history, sample, stops
-from mllib.studies.sharing import final
+from mllib.studies.rounds import fitted, history, sample, stops
+from mllib.studies.sharing import abreast, final
 from mllib.trees import paint
 from mllib.viz import grid
 
