@@ -56,7 +56,7 @@ class Runner:
         self, name: str, screen: Screen, draw: Draw, abandoned: Callable[[], bool] = bool
     ) -> None:
         """Start drawing a figure, in place of whatever it was drawing, and until `abandoned()`."""
-        job = _Job(name, screen, _frames(draw), abandoned)
+        job = _Job(name, screen, frames_of(draw), abandoned)
         with self._lock:
             self._jobs.pop(name, None)
             self._jobs[name] = job
@@ -145,7 +145,7 @@ class Runner:
         return next(iter(self._jobs.values())) if quiet >= IDLE_SECONDS else None
 
 
-def _frames(draw: Draw) -> Iterator[Frame | None]:
+def frames_of(draw: Draw) -> Iterator[Frame | None]:
     result = draw()
     yield from [result] if isinstance(result, Frame) else result
     raise RuntimeError("The drawing ended without a frame whose progress is 1.")

@@ -42,6 +42,7 @@ def resumable(maxsize: int = 32) -> Callable[[Callable[P, Iterator[T]]], Callabl
         def resume(*args: P.args, **kwargs: P.kwargs) -> Iterator[T]:
             return iter(shared(*args, **kwargs))
 
+        vars(resume)["cache_clear"] = cast(Any, shared).cache_clear
         return resume
 
     return decorate

@@ -27,12 +27,16 @@ class Lesson:
         self.outputs, self.definitions = module.app.run()
         self.page = self.definitions["page"]
 
-    def draw(self, name: str, **settings) -> dict:
-        """A figure's last frame, with these controls set and its others at their defaults."""
-        figure = self.page.figures[name]
+    def set(self, settings: dict) -> None:
+        """Set these controls, and put all others at their defaults."""
         for control in self.page.controls.values():
             value = settings.get(control.setting.name, control.setting.default)
             control._value = Edits.parse(value) if control.setting.kind == "points" else value
+
+    def draw(self, name: str, **settings) -> dict:
+        """A figure's last frame at these settings."""
+        figure = self.page.figures[name]
+        self.set(settings)
         figure.live(figure.draw)
         return figure.widget.frame
 
