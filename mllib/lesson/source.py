@@ -3,6 +3,7 @@
 import inspect
 import textwrap
 from collections.abc import Sequence
+from functools import lru_cache
 from html import escape
 from typing import Any
 
@@ -14,6 +15,7 @@ def fold(summary: str, body: str, kind: str = "") -> str:
     return f"<details class='ml-fold {kind}'><summary>{escape(summary)}</summary>{body}</details>"
 
 
+@lru_cache(512)  # every visitor would colour the same code again
 def code(text: str) -> str:
     return mo.md(f"````python\n{inspect.cleandoc(text)}\n````").text
 

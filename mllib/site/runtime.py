@@ -47,6 +47,8 @@ def build_runtime(
     vega = {f"mllib/viz/static/{VEGA_FILE.name}": vega_bundle().encode()}
     _write_wheel(folder, "mllib-course", "0", _portable(own) | vega)
     _write_lock(folder)
+    run("node", Path(__file__).with_name("bytecode.mjs"), folder.resolve())
+    _write_lock(folder)  # the wheels' hashes have changed
 
 
 def _fetch_pyodide(folder: Path) -> None:

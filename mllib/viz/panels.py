@@ -10,7 +10,7 @@ from mllib.viz.gestures import Gesture
 from mllib.viz.theme import CONFIG, INK
 
 # Altair otherwise checks each object against its schema as it is made, which would add seconds to
-# a lesson's launch. The tests check every finished spec instead.
+# a lesson's launch. The tests check each kind of mark against it instead.
 alt.utils.schemapi.DEBUG_MODE = False
 
 
@@ -91,30 +91,33 @@ class Panel:
             "top": 7,
         }
 
-    def chart(self) -> Any:
-        """The Altair chart. Its first layer draws nothing, and carries the scales and axes."""
-        axes = (
-            alt.Chart(alt.NamedData("_axes"))
-            .mark_point()
-            .encode(
-                x=alt.X(**_channel("x", self.x, self.padding["bottom"])),
-                y=alt.Y(**_channel("y", self.y, self.padding["left"])),
-            )
+    def spec(self) -> dict[str, Any]:
+        """Vega-Lite for the panel. Its first layer draws nothing, and carries scales and axes."""
+        axes = alt.Chart(
+            alt.NamedData("_axes"),
+            mark="point",
+            encoding=alt.FacetedEncoding(
+                x=_channel("x", self.x, self.padding["bottom"]),
+                y=_channel("y", self.y, self.padding["left"]),
+            ),
         )
-        return alt.LayerChart(
-            layer=[axes, *(chart for layer in self.layers for chart in layer.charts)],
-            autosize=alt.AutoSizeParams(type="none"),
-            padding=self.padding,
-            params=[
-                alt.VariableParameter(name=f"{channel}_axis", value=asdict(axis))
-                for channel, axis in (("x", self.x), ("y", self.y))
+        charts = [axes, *(chart for layer in self.layers for chart in layer.charts)]
+        # `alt.layer` would copy each chart twice over, and so delay a lesson's launch.
+        return {
+            "layer": [c.to_dict(validate=False, context={"top_level": False}) for c in charts],
+            "autosize": {"type": "none"},
+            "padding": self.padding,
+            "params": [
+                {"name": "x_axis", "value": asdict(self.x)},
+                {"name": "y_axis", "value": asdict(self.y)},
             ],
-        )
+            "config": CONFIG,
+        }
 
     def describe(self) -> dict[str, Any]:
         """All that the browser needs to mount this panel."""
         return {
-            "spec": self.chart().to_dict(validate=False) | {"config": CONFIG},
+            "spec": self.spec(),
             "title": self.title,
             "aspect": self.aspect,
             "exact": self.exact,

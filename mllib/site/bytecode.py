@@ -1,0 +1,48 @@
+"""Compile, ahead of time, the modules that a lesson imports in the browser.
+
+A browser keeps no `__pycache__`, so each visit would compile a thousand modules again. Bytecode
+belongs to one version of Python, so the site's own Pyodide makes it, under Node.js:
+`bytecode.mjs` calls `add_bytecode` there.
+"""
+
+import importlib.util
+import py_compile
+import site
+import sys
+import zipfile
+from pathlib import Path
+
+LESSON = """
+import marimo._pyodide.bootstrap, marimo._pyodide.pyodide_session, micropip
+import mllib.lesson
+marimo.md("```python\\npass\\n```")
+"""
+
+
+def add_bytecode(runtime: Path) -> None:
+    """In each archive in `runtime`, replace the modules that get imported with their bytecode."""
+    exec(LESSON, {})
+    imported = {getattr(module, "__file__", None) for module in list(sys.modules.values())}
+    library = next(path for path in sys.path if path.endswith(".zip"))
+    for path in [runtime / "python_stdlib.zip", *runtime.glob("*.whl")]:
+        home = site.getsitepackages()[0] if path.suffix == ".whl" else library
+        with zipfile.ZipFile(path) as archive:
+            wanted = [name for name in archive.namelist() if "/tests/" not in name]  # numpy's own
+            files = {name: archive.read(name) for name in wanted}
+        for name in [name for name in files if name.endswith(".py")]:
+            file = f"{home}/{name}"
+            if name.startswith("mllib/"):  # lessons display this source, so it stays
+                files[importlib.util.cache_from_source(name)] = _compiled(files[name], file)
+            elif file in imported:
+                files[f"{name}c"] = _compiled(files.pop(name), file)
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, data in files.items():
+                archive.writestr(name, data)
+
+
+def _compiled(source: bytes, file: str) -> bytes:
+    scratch = Path("module.py")
+    scratch.write_bytes(source)
+    unchecked = py_compile.PycInvalidationMode.UNCHECKED_HASH  # unpacking changes a file's date
+    py_compile.compile(str(scratch), "module.pyc", file, doraise=True, invalidation_mode=unchecked)
+    return Path("module.pyc").read_bytes()
