@@ -50,6 +50,7 @@ class Experiment:
         or `DivergenceError` from it is shown in place of the figure.
         """
         self.draw = draw
+        self.widget.request += 1
         cell = mo.Thread()  # never started: it only tells us when marimo discards this cell
         self._runner.run(self.name, self.widget, draw, lambda: cell.should_exit)
 

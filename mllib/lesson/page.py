@@ -14,6 +14,7 @@ import marimo as mo
 import traitlets
 
 from mllib.lesson.controls import (
+    MAX_EDITS,
     Control,
     Menu,
     Points,
@@ -97,9 +98,8 @@ class Page:
 
     def points(self, name: str, label: str = "Undo my edits", resets: Sequence[str] = ()) -> Points:
         """Records an `Edit` gesture. Its button clears it, as does moving a control in `resets`."""
-        return Points(
-            *self._declare(Setting(name, label, "points", "", options={"resets": resets}))
-        )
+        options = {"resets": resets, "most": MAX_EDITS}
+        return Points(*self._declare(Setting(name, label, "points", "", options=options)))
 
     def figure(
         self,

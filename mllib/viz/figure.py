@@ -22,6 +22,7 @@ class FigureWidget(anywidget.AnyWidget):
     def __init__(
         self, name: str, rows: Sequence[Row], description: str, downloads: Mapping[str, str]
     ) -> None:
+        self.request = 0  # counts redraws, so that a frame can say which of them it answers
         layout = [row if isinstance(row, Sequence) else [row] for row in rows]
         panels = [[panel.describe() for panel in row] for row in layout]
         super().__init__(
@@ -52,6 +53,7 @@ class FigureWidget(anywidget.AnyWidget):
     ) -> None:
         self.frame = {
             "serial": self.frame["serial"] + 1,
+            "request": self.request,
             "state": state,
             "entries": entries,
             "says": says,

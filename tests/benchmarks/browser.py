@@ -3,30 +3,41 @@
     python -m tests.benchmarks.browser [LESSON ...] [--presses 12] [--only SLIDER ...] [--heavy]
     python -m tests.benchmarks.browser [LESSON ...] --launch
 
-Each press moves to a value that this server has not seen. With --heavy, the figure's other
-sliders are first put at their highest. A new lesson or slider joins with no change here.
+Each press moves to a value that this server has not seen. With --heavy, each figure is first put at
+the costliest settings that `frames` finds, and left to settle once. Each press then interrupts the
+work of the last. A new lesson or slider joins with no change here.
 """
 
 import argparse
+import json
 import time
 from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import Browser, Locator
 
+from mllib.lesson.controls import token
+from tests.benchmarks.frames import costliest
 from tests.browser.harness import NOTEBOOKS, Visit, chromium, serve
+from tests.notebooks.driver import Lesson
 
 FLOOR = Path(__file__).with_name("floor.py")
 
+# The workbench shows the sliders of one model at a time.
+MODELS = ["forest", "tree", "boosting", "network", "linear", "linear&target=5"]
+VISITS = {"workbench": [f"model={model}" for model in MODELS]}
+REACHABLE = """nodes => nodes.filter((node) => node.closest("details") || node.checkVisibility())
+  .map((node) => node.dataset.control)"""
+
 # Times one key press. A task queued from an animation frame runs once that frame is painted.
-STOPWATCH = """(root) => {
+STOPWATCH = """(root, patient) => {
   const painted = () => new Promise((done) => requestAnimationFrame(() => {
     const channel = new MessageChannel();
     channel.port1.onmessage = () => done(performance.now());
     channel.port2.postMessage(0);
   }));
   const stop = new AbortController(), options = { signal: stop.signal, capture: true };
-  let pressed, first, shift = 0;
+  let pressed = performance.now(), first, shift = 0;
   const shifts = new PerformanceObserver((list) => {
     for (const entry of list.getEntries()) {
       const moved = ({ node }) => node?.matches?.(".ml-folds, .marimo-cell, marimo-ui-element");
@@ -35,7 +46,8 @@ STOPWATCH = """(root) => {
   });
   shifts.observe({ type: "layout-shift" });
   addEventListener("keydown", (event) => (pressed = event.timeStamp), options);
-  window.lap = new Promise((resolve) => {
+  window.lap = new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error("No frame came.")), 180000);
     const drew = async (finished) => {
       const now = await painted();
       first ??= now;
@@ -46,9 +58,9 @@ STOPWATCH = """(root) => {
     };
     if (root.matches("[data-figure]")) {
       const seen = Number(root.querySelector("marimo-anywidget").shadowRoot
-        .querySelector("figure").dataset.serial);
-      root.addEventListener("mllib-frame", ({ detail: { state, serial } }) => {
-        if (serial > seen && state !== "waiting") drew(state !== "partial");
+        .querySelector("figure").dataset.request);
+      root.addEventListener("mllib-frame", ({ detail: { state, request } }) => {
+        if (request > seen && state !== "waiting") drew(state !== "partial" || !patient);
       }, options);
     } else {
       const text = () => root.textContent.match(/floor is at \\d+/)?.[0], before = text();
@@ -61,10 +73,10 @@ STOPWATCH = """(root) => {
 }"""
 
 
-def press(visit: Visit, root: Locator, thumb: Locator, key: str) -> list[float]:
+def press(visit: Visit, root: Locator, thumb: Locator, key: str, patient=True) -> list[float]:
     """Milliseconds to the first frame and to the last, and how far the page shifted."""
     thumb.focus()
-    root.evaluate(STOPWATCH)
+    root.evaluate(STOPWATCH, patient)
     visit.page.keyboard.press(key)
     lap = visit.page.evaluate("window.lap")
     visit.page.wait_for_timeout(60)
@@ -96,46 +108,64 @@ def floor(browser: Browser) -> float:
     return float(np.percentile(laps, 95))
 
 
-def walk(visit: Visit, figure: str, name: str, presses: int) -> np.ndarray:
+def walk(visit: Visit, figure: str, name: str, presses: int, patient: bool = True) -> np.ndarray:
     """Step a slider over fresh values, towards its farther end, and then put it back."""
-    thumb = visit.thumb(name)
+    thumb, card = visit.thumb(name), visit.card(figure)
     at, end = (int(thumb.get_attribute(f"aria-value{what}")) for what in ("now", "max"))
-    key, back = ("ArrowRight", "ArrowLeft")[:: 1 if end - at >= at else -1]
+    key = "ArrowRight" if end - at >= at else "ArrowLeft"
     count = min(presses, max(end - at, at))
-    laps = [press(visit, visit.card(figure), thumb, key) for _ in range(count)]
-    for _ in range(count):
-        thumb.press(back)
-    visit.page.wait_for_timeout(200)
-    visit.settled(figure)
+    laps = [press(visit, card, thumb, key, patient) for _ in range(count)]
+    about = card.locator(f"[data-control='{name}']").get_attribute("data-about")
+    change(visit, figure, {name: json.loads(about)["tokens"][at]}, patient)
     return np.array(laps)
 
 
+def change(visit: Visit, figure: str, tokens: dict[str, str], patient: bool = True) -> float:
+    """Set controls. Milliseconds until the figure has settled or, if not patient, begun to."""
+    visit.card(figure).evaluate(STOPWATCH, patient)
+    visit.set(tokens)
+    return visit.page.evaluate("window.lap")[1]
+
+
 def sliders(browser: Browser, lesson: str, args: argparse.Namespace, floor_ms: float) -> None:
+    heavy = {}
+    if args.heavy:
+        offline = Lesson(lesson)
+        heavy = {figure: costliest(offline, figure) for figure in offline.page.figures}
+    timed = set()
     with serve(NOTEBOOKS / f"{lesson}.py") as url:
-        visit = Visit(browser).open(url)
-        for figure in visit.names:
-            visit.settled(figure)
-        for figure in visit.names:
-            nodes = visit.card(figure).locator(".ml-slider")
-            names = nodes.evaluate_all(
-                "nodes => nodes.filter(n => n.closest('details') || n.checkVisibility())"
-                ".map(n => n.dataset.control)"
-            )
-            for name in names if args.heavy else []:
-                visit.thumb(name).press("End")
-            for name in [name for name in names if name in (args.only or names)]:
-                visit.page.wait_for_timeout(200)
+        for query in VISITS.get(lesson, [""]):
+            visit = Visit(browser).open(f"{url}?{query}")
+            for figure in visit.names:
                 visit.settled(figure)
-                first, last, shift = walk(visit, figure, name, args.presses).T
-                p50, p95 = np.percentile(first, [50, 95])
-                print(
-                    f"| {lesson} | {name} | {p50:.0f} / {p95:.0f} | {p95 / floor_ms:.2f}"
-                    f"{' missed' * bool(p95 > 2 * floor_ms)} | {np.percentile(last, 95):.0f} "
-                    f"| {shift.sum():.3f} |",
-                    flush=True,
-                )
-        print(*visit.faults, sep="\n", end="")
-        visit.page.close()
+            for figure in visit.names:
+                names = visit.card(figure).locator(".ml-slider").evaluate_all(REACHABLE)
+                names = [n for n in names if n in (args.only or names) and (figure, n) not in timed]
+                timed |= {(figure, name) for name in names}
+                if names:
+                    settings = {k: v for k, v in heavy.get(figure, {}).items() if k not in query}
+                    for name, row in timings(visit, figure, names, settings, args, floor_ms):
+                        print(f"| {lesson} | {figure} | {name} | {row} |", flush=True)
+            print(*visit.faults, sep="\n", end="")
+            visit.page.close()
+
+
+def timings(visit: Visit, figure: str, names: list[str], settings: dict, args, floor_ms: float):
+    """A row for each slider, with the figure's controls first moved to `settings`."""
+    visit.settled(figure)
+    visit.page.wait_for_timeout(200)
+    settled = change(visit, figure, {k: token(v) for k, v in settings.items()}) if settings else 0
+    for name in names:
+        visit.page.wait_for_timeout(100)
+        first, last, shift = walk(visit, figure, name, args.presses, patient=not settings).T
+        p50, p95 = np.percentile(first, [50, 95])
+        ratio = f"{p95 / floor_ms:.2f}{' missed' * bool(p95 > 2 * floor_ms)}"
+        last_ms = settled or np.percentile(last, 95)
+        yield name, f"{p50:.0f} / {p95:.0f} | {ratio} | {last_ms:.0f} | {shift.sum():.3f}"
+    if settings:
+        about = "n => JSON.parse(n.dataset.about).default"
+        nodes = {name: visit.page.locator(f"[data-control='{name}']").first for name in settings}
+        change(visit, figure, {name: node.evaluate(about) for name, node in nodes.items()})
 
 
 def main() -> None:
@@ -148,10 +178,10 @@ def main() -> None:
     args = parser.parse_args()
     lessons = args.lessons or sorted({path.stem for path in NOTEBOOKS.glob("*.py")} - {"index"})
     with chromium() as browser:
-        print("| Lesson | Slider | First, p50 / p95 ms | Times floor | Settled, p95 ms | Shift |")
-        print("|---|---|--:|--:|--:|--:|")
+        print("| Lesson | Figure | Slider | First, p50 / p95 ms | x floor | Settled, ms | Shift |")
+        print("|---|---|---|--:|--:|--:|--:|")
         floor_ms = floor(browser)
-        print(f"| text only | | {floor_ms:.0f} | 1 | | |", flush=True)
+        print(f"| text only | | | {floor_ms:.0f} | 1 | | |", flush=True)
         for lesson in [] if args.launch else lessons:
             sliders(browser, lesson, args, floor_ms)
         if args.only or args.heavy:

@@ -13,6 +13,8 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
+from mllib.lesson.controls import preset_button
+
 ROOT = Path(__file__).parents[2]
 NOTEBOOKS = ROOT / "notebooks"
 PATIENCE_MS = 180_000
@@ -118,6 +120,18 @@ class Visit:
         node = self.page.locator(f"[data-control='{control}']").first
         node.evaluate("node => node.closest('details')?.setAttribute('open', '')")
         return node.get_by_role("slider")
+
+    def set(self, tokens: dict[str, str]) -> None:
+        """Set named controls all at once, as a preset's button does."""
+        self.page.evaluate(
+            """(html) => {
+              document.body.insertAdjacentHTML("beforeend", html);
+              const button = document.body.lastElementChild;
+              button.click();
+              button.remove();
+            }""",
+            preset_button("", tokens),
+        )
 
     def move_first_slider(self) -> None:
         """Send the page's first slider to an end, and check that its picture changes."""

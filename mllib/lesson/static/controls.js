@@ -37,9 +37,9 @@ const controls = {
   set(name, token) {
     const node = this.node(name);
     if (!node || this.get(name) === token) return;
-    const { kind, tokens, labels } = this.about(node);
+    const { kind, tokens, labels, most } = this.about(node);
     const at = tokens.indexOf(token);
-    if (kind === "points" ? token.split("*").length > MAX_EDITS : at < 0) return;
+    if (kind === "points" ? token.split("*").length > most : at < 0) return;
     const value = { slider: at, menu: [labels[at]], switch: at === 1, points: token }[kind];
     this.registry.broadcastValueUpdate(null, this.id(node), value);
   },
@@ -100,7 +100,5 @@ const controls = {
     document.addEventListener("marimo-value-ready", listener, { signal });
   },
 };
-
-const MAX_EDITS = 300; // as in controls.py
 
 const cardOf = (figure) => document.querySelector(`[data-figure="${figure}"]`);

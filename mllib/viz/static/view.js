@@ -111,8 +111,8 @@ class FigureView {
     this.node.dispatchEvent(new CustomEvent("mllib-frame", { bubbles: true, composed: true, detail: frame }));
   }
 
-  report({ state, says, progress, serial }) {
-    Object.assign(this.node.dataset, { state, serial });
+  report({ state, says, progress, serial, request }) {
+    Object.assign(this.node.dataset, { state, serial, request });
     this.bar.style.setProperty("--progress", progress);
     setText(this.problem, state === "problem" ? says : "");
     if (state === "waiting") return this.expectFrame();
