@@ -10,13 +10,15 @@ with app.setup:
     import marimo as mo
 
     from mllib import tables
+    from mllib.datasets import PENGUINS_CSV
     from mllib.inspection import permutation_importance
     from mllib.lesson import Page, tuning
     from mllib.lesson import workbench as bench
+    from mllib.lesson.download import Download
     from mllib.lesson.watching import drawn
     from mllib.tables import Choice, Study, TableError, explain, structure
-    from mllib.viz import Listing, diagnostics
-    from mllib.viz import tables as pictures
+    from mllib.viz import Listing
+    from mllib.viz import workbench as pictures
 
 
 @app.cell
@@ -143,29 +145,23 @@ def columns_text():
     ## What was read
 
     Check this before you trust a score. Is each type right? And would you really know every column
-    at the moment of predicting? One that gives the answer away makes any model look perfect: leave
-    it out here.
+    at the moment of predicting? One that gives the answer away makes any model look perfect: take
+    it out of *Columns in use*.
     """)
 
 
 @app.cell
-def features_menu(source):
-    features = bench.column_picker(source)
-    features
-    return (features,)
-
-
-@app.cell
 def columns_figure(names, page, source):
+    features = bench.column_picker(source)
     shown = bench.column_menu(page, "shown", "Column on show", source, names, names[0])
     columns = page.figure(
         "columns",
         *pictures.column_panels(),
-        controls=[shown],
+        controls=[bench.Unlinked("Columns in use", [features], wide=True), shown],
         description="Each column's type, missing values, part and distribution, and the table's first rows.",
     )
     columns
-    return columns, shown
+    return columns, features, shown
 
 
 @app.cell
@@ -205,7 +201,7 @@ def tuning_figure(full, page, problem, study):
     tuner = tuning.Tuner(page, study)
     tune = page.figure(
         "tune",
-        diagnostics.tuning_panels(problem),
+        pictures.tuning_panels(problem),
         controls=[tuner.controls, full],
         description="Training and validation scores along one setting, beside the chosen model's errors.",
         source=[tables.make_model],
@@ -219,10 +215,8 @@ def tuning_draw(full, study, tune, tuner):
     @tune.live
     def _():
         choice = tuner.choice(full.value)
-        choices, axis, at = tuner.curve(choice)
         yield from drawn(
-            study.standings(choices, first=at),
-            lambda rows: diagnostics.tuning_frame(study, choice, axis, at, rows),
+            tuner.curves(choice), lambda curve: pictures.tuning_frame(study, choice, curve)
         )
 
     bench.hidden(tuner.idle)
@@ -247,7 +241,7 @@ def reliance_figure(page, problem, source):
     along = bench.column_menu(page, "along", "Dependence on", source, problem.X.columns, axes[0])
     reliance = page.figure(
         "reliance",
-        diagnostics.reliance_panels(),
+        pictures.reliance_panels(),
         controls=[along],
         description="How far the score falls when each column is shuffled, and the mean prediction along one column.",
         source=[permutation_importance, explain.column_dependence],
@@ -264,7 +258,7 @@ def reliance_draw(along, full, names, reliance, study, tuner):
         at, means = yield from study.dependence(choice, span).result()
         yield from drawn(
             study.importance(choice),
-            lambda falls: diagnostics.reliance_frame(study, choice, falls, span, at, means),
+            lambda falls: pictures.reliance_frame(study, choice, falls, span, at, means),
         )
 
     return
@@ -275,8 +269,9 @@ def surface_text(problem):
     mo.md(rf"""
     ## Two columns at a time
 
-    A picture has room for two columns, and the model uses {problem.X.width}. So here it is fitted
-    again, with the same settings, to two alone. The shading is then all that it knows.
+    A picture has room for two columns. So here the model is fitted again, with the same settings,
+    to two alone. The shading is then all that it knows, and the points show the actual
+    {"classes" if problem.task == "classification" else "values, as above or below their mean"}.
     """)
 
 
@@ -286,7 +281,7 @@ def surface_figure(axes, page, problem, source):
     up = bench.column_menu(page, "up", "Up", source, problem.X.columns, axes[:2][-1])
     surface = page.figure(
         "surface",
-        diagnostics.surface_panel(),
+        pictures.surface_panel(),
         controls=[across, up],
         description="The chosen model's predictions over two columns, under the training rows.",
         source=[explain.surface],
@@ -307,7 +302,7 @@ def surface_draw(across, full, names, study, surface, tuner, up):
         values = yield from study.surface(pair, *spans).result()
         yield from drawn(
             study.standings([pair, choice]),
-            lambda rows: diagnostics.surface_frame(study, choice, spans, values, rows),
+            lambda rows: pictures.surface_frame(study, choice, spans, values, rows),
         )
 
     return
@@ -342,8 +337,8 @@ def rules_draw(depth, full, rules, study):
     def _():
         shallow = Choice("tree", {"max_depth": depth.value}, full.value)
         tree = yield from study.fitted(shallow).result()
-        standing = yield from study.standing(shallow).result()
-        yield diagnostics.rules_frame(study, tree, standing, full.value)
+        for standing in study.standing(shallow):
+            yield pictures.rules_frame(study, tree, standing, full.value)
 
     return
 
@@ -365,9 +360,10 @@ def holdout_figure(page, problem):
     holdout = page.figure(
         "holdout",
         Listing("looks", f"Looks at the test {problem.metric}", height=120),
+        controls=[bench.Unlinked("", [ask])],
         description="Each model that has been scored on the test set, beside its cross-validated score.",
     )
-    mo.vstack([ask, holdout])
+    holdout
     return ask, holdout
 
 
@@ -383,7 +379,7 @@ def holdout_draw(ask, holdout, page, study):
             standing = yield from study.standing(choice).result()
             verdict = yield from study.verdict(choice).result()
             judged.append((tuning.in_words(study, choice), standing, verdict))
-        yield diagnostics.looks_frame(study, judged)
+        yield pictures.looks_frame(study, judged)
 
 
 @app.cell(hide_code=True)
@@ -402,24 +398,25 @@ def downloads_text(problem):
 def downloads_figure(page, problem, source, study):
     def _predictions():
         choice = tuning.chosen(page)
-        return tables.predictions(problem, study.fitted(choice).wait(), full=choice.full)
+        fitted = study.fitted(choice).wait()
+        return tables.safe_csv(tables.predictions(problem, fitted, full=choice.full))
 
+    def _script():
+        return tuning.script(study, source, tuning.chosen(page)).encode()
+
+    files = [
+        Download(page, "Predictions", "predictions.csv", _predictions),
+        Download(page, "Script", "score.py", _script),
+    ]
+    if source.is_example:
+        files.append(Download(page, "The penguins", source.name, PENGUINS_CSV.read_bytes))
     script = page.figure(
         "script",
         Listing("score", code=True, height=355),
+        controls=[bench.Unlinked("Download", files)],
         description="A short Python script that reproduces the chosen model's cross-validated score.",
     )
-    mo.vstack(
-        [
-            bench.downloads(
-                page,
-                source,
-                _predictions,
-                lambda: tuning.script(study, source, tuning.chosen(page)),
-            ),
-            script,
-        ]
-    )
+    script
     return (script,)
 
 
@@ -429,9 +426,7 @@ def downloads_draw(full, script, source, study, tuner):
     def _():
         choice = tuner.choice(full.value)
         standing = yield from study.standing(choice).result()
-        yield diagnostics.script_frame(
-            study, choice, standing, tuning.script(study, source, choice)
-        )
+        yield pictures.script_frame(study, choice, standing, tuning.script(study, source, choice))
 
     return
 
@@ -478,9 +473,10 @@ def clusters_draw(K, clusters, full, study):
 def clusters_download(page, study):
     def _labelled():
         found = study.structure(page.controls["full"].value).wait()
-        return found.labelled(study.table, page.controls["K"].value)
+        return tables.safe_csv(found.labelled(study.table, page.controls["K"].value))
 
-    bench.csv_button(page, "Each row's cluster", "clusters.csv", _labelled)
+    labels_file = Download(page, "Download each row's cluster", "clusters.csv", _labelled)
+    mo.Html(labels_file.text)
 
 
 @app.cell

@@ -1,6 +1,6 @@
 """The workbench's menu of models, and the sliders of each."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
 from marimo._ast.app import _Namespace
@@ -9,8 +9,9 @@ from mllib import tables
 from mllib.lesson.controls import Control, token, value_label
 from mllib.lesson.page import Page
 from mllib.lesson.workbench import Source
-from mllib.tables import Choice, Study
+from mllib.tables import Choice, Standing, Study
 from mllib.viz import Axis
+from mllib.viz.workbench import Curve
 
 
 class Knob(NamedTuple):
@@ -61,7 +62,8 @@ class Tuner(_Namespace):
         for knob in KNOBS["linear"]:  # the last target may have had the other task
             page.controls.pop(knob.control, None)
         super().__init__(controls, cast(Any, None))  # a namespace, as `DataPicker` explains
-        self.elements = controls
+        self.elements, self._study = controls, study
+        self._finished: dict[str, Sequence[Standing | None]] = {}
 
     @property
     def controls(self) -> list[Control]:
@@ -76,13 +78,20 @@ class Tuner(_Namespace):
     def choice(self, full: bool) -> Choice:
         return _choice({control.setting.name: control for control in self.controls}, full)
 
-    def curve(self, choice: Choice) -> tuple[list[Choice], Axis, int]:
-        """The choice at every step of its first slider, their axis, and the step that it is at."""
+    def curves(self, choice: Choice) -> Iterator[Curve]:
+        """Cross-validate the choice at every step of its first slider, starting with its own."""
         knob = next(knob for knob in KNOBS[choice.name] if knob.param in choice.params)
         labels = [value_label(value, "{:g}") for value in knob.values]
-        choices = [choice.but(**{knob.param: _param(knob, value)}) for value in knob.values]
         axis = Axis(knob.label, (-0.5, len(labels) - 0.5), labels=labels)
-        return choices, axis, choices.index(choice)
+        choices = [choice.but(**{knob.param: _param(knob, value)}) for value in knob.values]
+        at, before = choices.index(choice), self._finished.get(choice.name, ())
+        curve = None
+        for standings in self._study.standings(choices, first=at):
+            if all(row and row.done for row in standings):
+                self._finished[choice.name] = standings
+            if curve is None or standings is not curve.standings:
+                curve = Curve(axis, at, standings, before)
+            yield curve
 
 
 def chosen(page: Page) -> Choice:

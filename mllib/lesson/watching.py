@@ -10,14 +10,8 @@ T = TypeVar("T")
 
 def drawn(records: Iterable[T | None], draw: Callable[[T], Frame | None]) -> Iterator[Frame | None]:
     """A frame for each record. A job repeats its newest record, which is drawn only once."""
-    last: tuple[T, Frame | None] | None = None
+    last, frame = None, None
     for record in records:
-        if record is not None and (last is None or not _same(record, last[0])):
-            last = record, draw(record)
-        yield last[1] if last else None
-
-
-def _same(a: object, b: object) -> bool:
-    if isinstance(a, tuple) and isinstance(b, tuple):
-        return all(x is y for x, y in zip(a, b, strict=True))
-    return a is b
+        if record is not None and record is not last:
+            last, frame = record, draw(record)
+        yield frame

@@ -1,7 +1,7 @@
 """The workbench's controls: the upload, menus of columns, notes and downloads."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
@@ -10,13 +10,14 @@ import polars as pl
 
 from mllib import tables
 from mllib.datasets import PENGUINS_CSV
-from mllib.lesson.controls import Menu, token
+from mllib.lesson.controls import Menu, Presets, token
+from mllib.lesson.download import Download
 from mllib.lesson.page import Page
 from mllib.lesson.source import fold
 from mllib.tables import ColumnProfile, Study, TableError
 from mllib.tables.reading.delimited import SEPARATORS
 from mllib.tables.reading.limits import MAX_BYTES
-from mllib.viz.tables import numbered, short
+from mllib.tables.words import numbered, short
 
 ENCODINGS = (
     *("utf-8", "utf-16", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
@@ -49,6 +50,22 @@ class Source:
     @property
     def usable(self) -> list[str]:
         return [column.name for column in self.columns if column.left_out is None]
+
+
+@dataclass(frozen=True)
+class Unlinked(Presets):
+    """A place in a figure's toolbar for elements that no share link records."""
+
+    buttons: Mapping[str, Any] = field(default_factory=dict, init=False)
+    elements: Sequence[mo.Html | Download]
+    wide: bool = False
+
+    def html(self) -> str:
+        caption = f"<div class='ml-caption'>{escape(self.label)}</div>" if self.label else ""
+        row = "".join(element.text for element in self.elements)
+        if not self.wide:
+            row = f"<div style='display: flex; flex-wrap: wrap; gap: 6px'>{row}</div>"
+        return f"<div class='ml-control{' ml-presets' * (not self.wide)}'>{caption}{row}</div>"
 
 
 def file_button() -> mo.ui.file:
@@ -142,7 +159,7 @@ def column_picker(source: Source) -> mo.ui.multiselect:
     options = dict(zip(numbered(source.table.columns), source.table.columns, strict=True))
     usable = set(source.usable)
     chosen = [label for label, name in options.items() if name in usable]
-    return mo.ui.multiselect(options, chosen, label="Columns in use", full_width=True)
+    return mo.ui.multiselect(options, chosen, full_width=True)
 
 
 def most_varied(source: Source, among: Sequence[str]) -> list[str]:
@@ -164,30 +181,6 @@ def carry_over(page: Page) -> None:
         page.link.query.pop(name, None)
         if control.value != control.setting.default:
             page.link.query[name] = token(control.value)
-
-
-def csv_button(page: Page, label: str, name: str, make: Callable[[], pl.DataFrame]) -> mo.Html:
-    """The file is made when it is asked for, and goes straight to this visitor."""
-    return mo.download(
-        lambda: tables.safe_csv(make()), name, "text/csv", not page.runner.visitor, label=label
-    )
-
-
-def downloads(
-    page: Page, source: Source, predictions: Callable[[], pl.DataFrame], script: Callable[[], str]
-) -> mo.Html:
-    static = not page.runner.visitor
-    buttons = [
-        csv_button(page, "Predictions", "predictions.csv", predictions),
-        mo.download(lambda: script().encode(), "score.py", "text/x-python", static, label="Script"),
-    ]
-    if source.is_example:
-        buttons.append(
-            mo.download(
-                PENGUINS_CSV.read_bytes, source.name, "text/csv", static, label="The penguins"
-            )
-        )
-    return side_by_side(*buttons)
 
 
 def _aside(text: str) -> mo.Html:

@@ -15,8 +15,9 @@ from mllib.tables.export import predictions, safe_csv, script
 from mllib.tables.prepare import Preparer, TableModel
 from mllib.tables.problem import Problem, infer_task, make_problem, suggest_target
 from mllib.tables.reading import Reading, read_table, read_with_notes
-from mllib.tables.reading.limits import LIMITS, TableError
+from mllib.tables.reading.limits import LIMITS
 from mllib.tables.study import Choice, Study
+from mllib.tables.words import TableError
 
 __all__ = [
     "LIMITS",

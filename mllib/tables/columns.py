@@ -2,12 +2,15 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
 import polars as pl
 
 from mllib.arrays import Floats
+from mllib.tables.dates import as_dates, as_years
+from mllib.tables.words import number, unique_names
 
 Kind = Literal["number", "date", "category"]
 
@@ -42,19 +45,26 @@ def profile(table: pl.DataFrame) -> list[ColumnProfile]:
     profiles = []
     for column in table:
         values, kind = present(column), kind_of(column)
-        bars = _counts(values) if kind == "category" else _histogram(values.to_numpy())
-        missing, reason = len(column) - len(values), why_left_out(column, table.width)
+        bars = _counts(values) if kind == "category" else _histogram(values.to_numpy(), column)
+        missing, reason = len(column) - len(values), _why_left_out(column, values, table.width)
         profiles.append(ColumnProfile(column.name, kind, missing, values.n_unique(), bars, reason))
     return profiles
 
 
 def usable_columns(table: pl.DataFrame) -> list[str]:
-    return [column.name for column in table if why_left_out(column, table.width) is None]
+    return [c.name for c in table if not _why_left_out(c, present(c), table.width)]
 
 
 def pick(table: pl.DataFrame, names: list[str]) -> pl.DataFrame:
     """The columns of exactly these names. `select` would take `*` and `^a.*$` for patterns."""
     return pl.DataFrame([table.get_column(name) for name in names])
+
+
+def beside(table: pl.DataFrame, added: list[pl.Series]) -> pl.DataFrame:
+    """The table with more columns, renamed where the table has taken their names."""
+    columns = [*table, *added]
+    names = unique_names(column.name for column in columns)
+    return pl.DataFrame([column.alias(name) for column, name in zip(columns, names, strict=True)])
 
 
 def kind_of(column: pl.Series) -> Kind:
@@ -67,7 +77,7 @@ def as_numbers(column: pl.Series) -> Floats:
     """NaN where missing. A date is a year with a fraction, and a time is in seconds."""
     column = column.alias("")
     if column.dtype in (pl.Date, pl.Datetime):
-        column = 1970 + column.dt.epoch("ms") / (365.2425 * 86_400_000)
+        column = as_years(column)
     elif column.dtype.is_temporal():
         column = column.cast(pl.Duration("us")).dt.total_microseconds() / 1e6
     numbers = column.cast(pl.Float64).to_numpy()
@@ -84,11 +94,22 @@ def present(column: pl.Series) -> pl.Series:
     """The values that are not missing, as text or as floats."""
     if kind_of(column) == "category":
         return as_text(column).drop_nulls()
-    return pl.Series(as_numbers(column)).drop_nans()
+    numbers = as_numbers(column)
+    return pl.Series(numbers[~np.isnan(numbers)])
 
 
-def why_left_out(column: pl.Series, table_width: int) -> str | None:
-    values = present(column)
+def is_whole(numbers: pl.Series) -> bool:
+    return not np.modf(numbers.to_numpy())[0].any()
+
+
+def written(value: float, like: pl.Series, digits: int = 4) -> str:
+    """One of `as_numbers(like)`, as its owner would write it."""
+    if kind_of(like) != "date":
+        return number(value, digits)
+    return str(as_dates(value, "D" if like.dtype == pl.Date else "s")).replace("T", " ")
+
+
+def _why_left_out(column: pl.Series, values: pl.Series, table_width: int) -> str | None:
     n, distinct = len(values), values.n_unique()
     if n == 0:
         return "empty: it has no values"
@@ -99,7 +120,7 @@ def why_left_out(column: pl.Series, table_width: int) -> str | None:
         if distinct == n >= 5 or (distinct > 20 and (distinct > n / 2 or words > 8)):
             what = "free text" if words >= 3 else "an id"
             return f"{what}: {distinct:,} different values in {n:,} rows"
-    elif kind_of(column) == "number" and distinct > n / 2 and (values == values.floor()).all():
+    elif kind_of(column) == "number" and distinct > n / 2 and is_whole(values):
         if re.search(ID_NAME, column.name):
             return "an id: it is named like one, and seldom repeats"
         numbers = values.to_numpy()
@@ -124,15 +145,16 @@ def _counts(labels: pl.Series) -> tuple[Bar, ...]:
     return tuple(bars)
 
 
-def _histogram(numbers: Floats) -> tuple[Bar, ...]:
+def _histogram(numbers: Floats, column: pl.Series) -> tuple[Bar, ...]:
     values, counts = np.unique(numbers, return_counts=True)
     if len(values) <= BARS:
         pairs = zip(values.tolist(), counts.tolist(), strict=True)
-        return tuple(Bar(f"{value:.10g}", count, value, value) for value, count in pairs)
+        return tuple(Bar(written(x, column, 10), count, x, x) for x, count in pairs)
     edges = np.unique(2 * np.linspace(values[0] / 2, values[-1] / 2, BARS + 1))  # cannot overflow
     bins = np.searchsorted(edges[1:-1], values, side="right")
     totals = np.bincount(bins, counts, len(edges) - 1)
+    ends = [(written(edge, column, 6), edge) for edge in edges.tolist()]
     return tuple(
-        Bar(f"{low:.6g} to {high:.6g}", int(total), float(low), float(high))
-        for low, high, total in zip(edges[:-1], edges[1:], totals, strict=True)
+        Bar(f"{start} to {end}", int(total), low, high)
+        for ((start, low), (end, high)), total in zip(pairwise(ends), totals, strict=True)
     )

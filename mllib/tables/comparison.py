@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mllib.arrays import Array
+from mllib.arrays import Array, Bools
 from mllib.base import clone
 from mllib.ensembles import (
     GradientBoostingClassifier,
@@ -49,9 +49,16 @@ class Standing:
     """On rows that each fold's model was fitted to: at most 500, evenly spaced."""
     unseen: int = 0
     """Values in the scored rows whose category their training folds did not have."""
-    predicted: Array | None = field(default=None, repr=False)
-    """Once done: for each training row, the prediction of the model that did not see it."""
+    scored: Bools = field(repr=False)
+    """Which of the rows have been held out so far."""
+    answers: Array = field(repr=False)
+    """For each of those, the prediction of the model that did not see it."""
     error: str | None = None
+
+    @property
+    def predicted(self) -> Array | None:
+        """The answers, once every row has one."""
+        return self.answers if self.scored.all() else None
 
     @property
     def done(self) -> bool:
@@ -86,21 +93,26 @@ def cross_validate(
 ) -> Iterator[Standing]:
     """The model's standing after each fold. A model that fails ends with an `error`."""
     X, y = problem.training_data(full)
-    standing, predicted = Standing(name=name, model=model, rows=len(y)), np.empty_like(y)
+    scored, answers = np.zeros(len(y), dtype=bool), np.empty_like(y)
+    start = standing = Standing(
+        name=name, model=model, rows=len(y), scored=scored.copy(), answers=answers
+    )
     for train, held_out in problem.folds.split(X, y):
+        seen = thinned(train, RESCORED_ROWS)
         try:
-            fitted, rows = clone(model).fit(X[train], y[train]), X[held_out]
-            predicted[held_out] = fitted.predict(rows)
-            score = fitted.measure(y[held_out], predicted[held_out])
-            seen = thinned(train, RESCORED_ROWS)
-            training_scores = (*standing.training_scores, fitted.score(X[seen], y[seen]))
+            fitted = clone(model).fit(X[train], y[train])
+            answers[held_out], scored[held_out] = fitted.predict(X[held_out]), True
+            standing = replace(
+                standing,
+                scores=(*standing.scores, fitted.measure(y[held_out], answers[held_out])),
+                training_scores=(*standing.training_scores, fitted.score(X[seen], y[seen])),
+                unseen=standing.unseen + sum(fitted.preparer_.unseen(X[held_out]).values()),
+                scored=scored.copy(),
+            )
         except (ValueError, ArithmeticError) as error:
-            yield replace(standing, scores=(), training_scores=(), error=str(error))
+            yield replace(start, error=str(error))
             return
-        unseen = standing.unseen + sum(fitted.preparer_.unseen(rows).values())
-        scores = (*standing.scores, score)
-        standing = replace(standing, scores=scores, training_scores=training_scores, unseen=unseen)
-        yield replace(standing, predicted=predicted) if standing.done else standing
+        yield standing
 
 
 def leaderboard(problem: Problem, *, full: bool = False) -> Iterator[tuple[Standing, ...]]:

@@ -1,8 +1,7 @@
 """What a model has learned, in terms of a table's own columns and not its encoded features."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 import polars as pl
@@ -10,60 +9,15 @@ import polars as pl
 from mllib.arrays import Array, Floats
 from mllib.base import Classifier, clone
 from mllib.inspection import permutation_importance
-from mllib.tables.columns import as_numbers, as_text, by_frequency, kind_of
+from mllib.tables.columns import written
 from mllib.tables.prepare import TableModel
 from mllib.tables.problem import Problem, thinned
+from mllib.tables.span import Span
 from mllib.trees import rule_lines
 
 SHUFFLED_ROWS = 400
 SHUFFLED_CELLS = 8_000  # in one copy of the rows; there is a copy for each column and repeat
 AVERAGED_ROWS = 200
-SPAN_LABELS = 8
-
-
-@dataclass(frozen=True)
-class Span:
-    """A column laid along an axis: numbers as they are, and the commonest labels at 0, 1, 2, ..."""
-
-    name: str
-    low: float
-    high: float
-    labels: tuple[str | None, ...] | None = None
-
-    @classmethod
-    def of(cls, column: pl.Series) -> Self:
-        if kind_of(column) == "category":
-            labels = tuple(by_frequency(as_text(column))["label"].head(SPAN_LABELS))
-            return cls(column.name, -0.5, len(labels) - 0.5, labels)
-        x = as_numbers(column)
-        known = x[~np.isnan(x)]
-        if len(known) == 0:
-            return cls(column.name, 0, 1)
-        # One far outlier must not squeeze all the other rows into a corner.
-        far = len(known) // 500
-        low, high = np.sort(known)[[far, -1 - far]].tolist()
-        margin = 0.04 * high - 0.04 * low or 0.1 * abs(low) or 1
-        return cls(column.name, low - margin, high + margin)
-
-    def positions(self, column: pl.Series) -> Floats:
-        """Where each row lies. NaN for a missing number, or a label that is not on the axis."""
-        if self.labels is None:
-            return as_numbers(column)
-        place = {label: j for j, label in enumerate(self.labels)}
-        return np.array([place.get(label, np.nan) for label in as_text(column)], dtype=float)
-
-    def values(self, positions: Floats) -> pl.Series:
-        """The column that has its rows at these positions."""
-        if self.labels is None:
-            return pl.Series(self.name, positions)
-        labels = pl.Series(self.name, self.labels, dtype=pl.String)
-        return labels.gather(np.rint(positions).astype(int))
-
-    def steps(self, count: int) -> Floats:
-        """The middles of `count` equal parts, or every label."""
-        count = len(self.labels) if self.labels else count
-        share = (np.arange(count) + 0.5) / count
-        return np.asarray(self.low * (1 - share) + self.high * share, dtype=np.float64)
 
 
 def column_importance(
@@ -92,7 +46,8 @@ def column_importance(
 def column_dependence(fitted: TableModel, X: pl.DataFrame, span: Span, at: Floats) -> Floats:
     """The mean prediction with this column set to each position in all rows: (len(at), outputs)."""
     rows = thinned(np.arange(len(X)), AVERAGED_ROWS)
-    copies = _replaced(X[np.tile(rows, len(at))], {span.name: span.values(at.repeat(len(rows)))})
+    copies = X[np.tile(rows, len(at))]
+    copies.replace_column(X.get_column_index(span.name), span.values(at.repeat(len(rows))))
     means: Floats = outputs(fitted, copies).reshape(len(at), len(rows), -1).mean(axis=1)
     return means
 
@@ -111,7 +66,7 @@ def outputs(fitted: TableModel, X: pl.DataFrame) -> Floats:
     return fitted.predict(X)[:, None]
 
 
-def rules(fitted: TableModel) -> list[tuple[int, str, bool]]:
+def rules(problem: Problem, fitted: TableModel) -> list[tuple[int, str, bool]]:
     """A tree's lines as (indent, text, whether it is a leaf), with labels asked about by name."""
     model, tree = fitted.estimator_, fitted.estimator_.tree_
     features, columns = fitted.preparer_.get_feature_names_out(), fitted.preparer_.sources_
@@ -121,7 +76,8 @@ def rules(fitted: TableModel) -> list[tuple[int, str, bool]]:
         feature, column = features[tree.feature[parent]], columns[tree.feature[parent]]
         left = node == tree.children_left[parent]
         if feature == column:
-            return f"if {column} {'≤' if left else '>'} {number(tree.threshold[parent], 6)}"
+            threshold = written(tree.threshold[parent], problem.X.get_column(column), 6)
+            return f"if {column} {'≤' if left else '>'} {threshold}"
         return f"if {column} is {'not ' * bool(left)}{feature.removeprefix(f'{column} is ')}"
 
     def answer(node: int) -> str:
@@ -129,18 +85,13 @@ def rules(fitted: TableModel) -> list[tuple[int, str, bool]]:
         if isinstance(model, Classifier):
             share = value.max() / value.sum()
             return f"→ {model.classes_[value.argmax()]} ({share:.0%} of {rows})"
-        return f"→ {number(value[0])} (the mean of {rows})"
+        return f"→ {written(value[0], problem.target_column)} (the mean of {rows})"
 
     lines = []
     for node, indent, _ in rule_lines(model):
         is_answer = bool(indent == tree.depth[node])
         lines.append((indent, answer(node) if is_answer else condition(node), is_answer))
     return lines
-
-
-def number(value: float, digits: int = 4) -> str:
-    """So many digits, but all of those before the point, up to a dozen."""
-    return f"{value:.{min(max(digits, len(f'{abs(value):.0f}') + digits - 4), 12)}g}"
 
 
 @dataclass(frozen=True)
@@ -153,7 +104,3 @@ class _ByRowNumber:
     def predict(self, X: Floats) -> Array:
         pairs = zip(self.table, X.T.astype(int), strict=True)
         return self.fitted.predict(pl.DataFrame([column.gather(rows) for column, rows in pairs]))
-
-
-def _replaced(table: pl.DataFrame, columns: Mapping[str, pl.Series]) -> pl.DataFrame:
-    return pl.DataFrame([columns.get(column.name, column) for column in table])

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from mllib.tables.columns import as_text, kind_of, usable_columns
+from mllib.tables.columns import as_text, beside, kind_of, usable_columns
+from mllib.tables.dates import YEAR_DAYS, as_dates
 from mllib.tables.prepare import TableModel
 from mllib.tables.problem import FOLDS, Problem
-from mllib.tables.reading.grid import unique_names
+from mllib.tables.words import unique_names
 
 # A spreadsheet runs a cell that starts with one of these signs. Where it splits at semicolons or
 # tabs, a cell also starts after each of those.
@@ -45,21 +46,16 @@ def predictions(problem: Problem, fitted: TableModel, *, full: bool = False) -> 
     part = np.full(len(problem.table), "not in the sample", dtype=object)
     part[problem.training_rows(full)], part[problem.test] = "training", "test"
     part[problem.no_target], part[problem.rare] = "no target", "rare class"
-    added = [
-        pl.Series("part", part.tolist()),
-        pl.Series(f"predicted {problem.target}", fitted.predict(problem.X)),
-    ]
+    predicted, target = fitted.predict(problem.X), problem.target_column
+    if problem.task == "regression" and target.dtype == pl.Date:
+        predicted = as_dates(predicted + 0.5 / YEAR_DAYS, "D")  # the nearest day
+    elif problem.task == "regression" and target.dtype == pl.Datetime:
+        predicted = as_dates(predicted, "ms")
+    added = [pl.Series("part", part.tolist()), pl.Series(f"predicted {target.name}", predicted)]
     if problem.task == "classification" and hasattr(fitted.estimator_, "predict_proba"):
         pairs = zip(fitted.classes_, fitted.predict_proba(problem.X).T, strict=True)
         added += [pl.Series(f"probability of {label}", p.round(6)) for label, p in pairs]
     return beside(problem.table, added)
-
-
-def beside(table: pl.DataFrame, added: list[pl.Series]) -> pl.DataFrame:
-    """The table with more columns, renamed where the table has taken their names."""
-    columns = [*table, *added]
-    names = unique_names(column.name for column in columns)
-    return pl.DataFrame([column.alias(name) for column, name in zip(columns, names, strict=True)])
 
 
 def safe_csv(table: pl.DataFrame) -> bytes:

@@ -1,12 +1,13 @@
 """Slow work that a page can watch without waiting for it. Each visitor has jobs of their own."""
 
 import threading
+import time
 from collections.abc import Callable, Generator, Hashable, Iterator
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 
-PATIENCE_SECONDS = 0.015
+PATIENCE_SECONDS = 0.024
 
 
 class Job(Generic[T]):
@@ -27,9 +28,7 @@ class Job(Generic[T]):
     def __iter__(self) -> Iterator[T | None]:
         """The newest record, or None before the first, every few milliseconds until the end."""
         while True:
-            if not self.done:
-                self._start_step()
-                self._idle.wait(PATIENCE_SECONDS)
+            self._poll()
             done = self.done  # read first: once it is true, `newest` is the last record
             if self._error:
                 raise self._error
@@ -50,9 +49,16 @@ class Job(Generic[T]):
         assert last is not None
         return last
 
+    def _poll(self) -> None:
+        """Wait a moment for a step. If it was quick, there is time for another."""
+        end = time.monotonic() + PATIENCE_SECONDS
+        while not self.done and (left := end - time.monotonic()) > PATIENCE_SECONDS / 2:
+            self._start_step()
+            self._idle.wait(left)
+
     def _start_step(self) -> None:
         with self._lock:
-            if self._idle.is_set() and self._slots.acquire(timeout=PATIENCE_SECONDS):
+            if self._idle.is_set() and self._slots.acquire(timeout=PATIENCE_SECONDS / 2):
                 self._idle.clear()
                 threading.Thread(target=self._step, name="mllib-job", daemon=True).start()
 

@@ -1,6 +1,6 @@
 """A table, a target and a task: which rows and columns take part, and which are held back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -14,14 +14,14 @@ from mllib.tables.columns import (
     as_numbers,
     as_text,
     by_frequency,
+    is_whole,
     kind_of,
     pick,
     present,
     usable_columns,
 )
 from mllib.tables.prepare import Preparer
-from mllib.tables.reading.grid import listed, quote
-from mllib.tables.reading.limits import TableError
+from mllib.tables.words import TableError, listed, quote
 from mllib.validation import as_rng, check_choice, check_int
 
 Task = Literal["classification", "regression"]
@@ -62,6 +62,10 @@ class Problem:
     def metric(self) -> str:
         return "accuracy" if self.task == "classification" else "R²"
 
+    @property
+    def target_column(self) -> pl.Series:
+        return self.table.get_column(self.target)
+
     @cached_property
     def classes(self) -> Array:
         """The classes that are learned, in the order of `classes_`. Empty for numbers."""
@@ -95,7 +99,7 @@ def infer_task(target: pl.Series) -> Task:
     if kind_of(target) == "category" or values.n_unique() <= 2:
         return "classification"
     few = values.n_unique() <= min(10, len(values) / 5)
-    return "classification" if few and (values == values.floor()).all() else "regression"
+    return "classification" if few and is_whole(values) else "regression"
 
 
 def make_problem(
@@ -144,7 +148,7 @@ def make_problem(
         sample=np.sort(sample),
         no_target=np.flatnonzero(~known),
         rare=np.flatnonzero(rare),
-        notes=tuple(notes),
+        notes=(*notes, *_cautions(X[train[: SAMPLE_ROWS[1]]])),
         has_many_labels=many,
     )
 
@@ -227,6 +231,23 @@ def _in_rare_class(labels: Array, target: str, notes: list[str]) -> Bools:
     if kept and (share := counts["count"][0] / (~rows).sum()) >= 0.8:
         notes.append(f"One class has {share:.0%} of the rows, so judge accuracy by the baseline's.")
     return rows
+
+
+def _cautions(X: pl.DataFrame) -> Iterator[str]:
+    """Shuffled folds are fair to independent rows. These are two signs of other kinds."""
+    if dates := [column.name for column in X if kind_of(column) == "date"]:
+        yield (
+            f"The folds ignore the order of {listed(dates)}. Scores say how well a model fills "
+            "gaps between known dates, and may flatter its forecasts."
+        )
+    # Rows that are alike by chance are fair. Three columns of many values make that unlikely.
+    if sum(column.n_unique() > 50 for column in X.head(500)) >= 3:
+        rows = pl.DataFrame([column.alias(str(j)) for j, column in enumerate(X)])
+        if (share := 1 - rows.n_unique() / len(X)) >= 0.05:
+            yield (
+                f"{share:.0%} of the training rows repeat another. If they are copies, remove "
+                "them: a model that remembers one is scored on its twin."
+            )
 
 
 def _sample(rows: Ints, strata: Array, size: int, rng: np.random.Generator) -> Ints:

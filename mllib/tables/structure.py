@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 
 from mllib.arrays import Floats, Ints
-from mllib.tables.export import beside
+from mllib.tables.columns import beside
 from mllib.tables.prepare import Preparer
 from mllib.tables.problem import thinned
-from mllib.tables.reading.limits import TableError
+from mllib.tables.words import TableError
 from mllib.unsupervised import PCA, KMeans, silhouette_score
 
 COMPONENTS = 6

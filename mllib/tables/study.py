@@ -12,12 +12,13 @@ import polars as pl
 from mllib.arrays import Floats, Ints
 from mllib.tables.columns import pick
 from mllib.tables.comparison import Standing, cross_validate, make_model
-from mllib.tables.explain import Span, column_dependence, column_importance, surface
+from mllib.tables.explain import column_dependence, column_importance, surface
 from mllib.tables.jobs import Job, Jobs
 from mllib.tables.prepare import TableModel
 from mllib.tables.problem import Problem, Task, encoded_width, make_problem, sample_size
-from mllib.tables.reading.limits import TableError
+from mllib.tables.span import Span
 from mllib.tables.structure import Structure, find_structure
+from mllib.tables.words import TableError
 
 DEPENDENCE_STEPS = 30
 
@@ -105,9 +106,12 @@ class Study:
     ) -> Iterator[tuple[Standing | None, ...]]:
         """Cross-validate the choices one after another, and report on all of them as it goes."""
         jobs = [self.standing(choice) for choice in choices]
+        report = tuple(job.newest for job in jobs)
         for job in [jobs[first], *jobs]:
             for _ in () if job.done else job:
-                yield tuple(job.newest for job in jobs)
+                if (newest := tuple(each.newest for each in jobs)) != report:
+                    report = newest  # otherwise the same object, which need not be drawn again
+                yield report
         yield tuple(job.wait() for job in jobs)
 
     def fitted(self, choice: Choice) -> Job[TableModel]:

@@ -10,6 +10,7 @@ from mllib import tables
 from mllib.tables import Choice, Preparer, Study, TableError, explain, make_model, make_problem
 from mllib.tables.jobs import Jobs
 from mllib.tables.structure import find_structure
+from mllib.tables.words import number
 
 
 def shop(n=200, seed=0):
@@ -100,13 +101,15 @@ def test_a_surface_has_the_first_column_across():
 def test_rules_ask_about_labels_by_name():
     table = pl.DataFrame({"a is b": ["x", None] * 20, "y": ["yes", "no"] * 20})
     study = study_of(table, "y")
-    assert [text for _, text, _ in explain.rules(study.fitted(Choice("tree")).wait())] == [
+    assert [
+        text for _, text, _ in explain.rules(study.problem, study.fitted(Choice("tree")).wait())
+    ] == [
         "if a is b is not x",
         "→ no (100% of 16)",
         "if a is b is x",
         "→ yes (100% of 16)",
     ]
-    assert explain.number(1_700_000_001.5, 6) == "1700000001.5"
+    assert number(1_700_000_001.5, 6) == "1700000001.5"
 
 
 def test_ordered_categories_come_from_the_training_targets():

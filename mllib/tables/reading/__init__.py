@@ -11,23 +11,12 @@ import polars as pl
 
 from mllib.tables.reading import delimited, parquet, workbook
 from mllib.tables.reading.layout import find_table
-from mllib.tables.reading.limits import MAX_BYTES, TableError, check_bytes, check_shape
+from mllib.tables.reading.limits import MAX_BYTES, check_bytes, check_shape
 from mllib.tables.reading.values import typed_columns
+from mllib.tables.words import TableError
 from mllib.validation import check_choice, check_int
 
 Source = bytes | bytearray | memoryview | str | os.PathLike[str]
-
-OTHER_FORMATS = {
-    (b"\x1f\x8b", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", b"Rar!\x1a", b"BZh91AY"): (
-        "The file is a compressed archive. Unpack it, and choose the table inside."
-    ),
-    (b"\xd0\xcf\x11\xe0",): (
-        "The file is an old .xls workbook, or has a password. Save it as a plain .xlsx or CSV."
-    ),
-    (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"GIF89a"): (
-        "The file is a picture or a PDF. Choose a CSV, TSV, xlsx or Parquet file."
-    ),
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +53,10 @@ def read_with_notes(
     if header_line is not None:
         check_int("header_line", header_line, 0)
     data, notes = _load(path_or_bytes), list[str]()
+    if data.startswith(b"\x1f\x8b"):
+        raise TableError(
+            "The file is compressed with gzip. Unpack it, and choose the table inside."
+        )
     if data.startswith(b"PAR1\x15") or data[:4] == data[-4:] == b"PAR1":
         return Reading(parquet.read(data, notes), tuple(notes))
     if data.startswith(b"PK\x03\x04"):
@@ -83,8 +76,4 @@ def _load(source: Source) -> bytes:
     elif not isinstance(source, bytes | bytearray | memoryview):
         raise TypeError(f"Pass a path or bytes, not {type(source).__name__}.")
     check_bytes(len(source))
-    data = bytes(source)
-    for signatures, advice in OTHER_FORMATS.items():
-        if data.startswith(signatures):
-            raise TableError(advice)
-    return data
+    return bytes(source)

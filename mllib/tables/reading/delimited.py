@@ -9,8 +9,8 @@ import chardet
 import clevercsv
 
 from mllib.tables.reading.grid import Grid, gather
-from mllib.tables.reading.limits import TableError
 from mllib.tables.reading.numbers import NUMBER_LIKE
+from mllib.tables.words import TableError
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 SAMPLE_CHARACTERS = 20_000
@@ -45,7 +45,8 @@ def _decode(data: bytes, encoding: str | None, notes: list[str]) -> str:
     ).get("encoding")
     if name is None:
         raise TableError(
-            "The file is not text in a known encoding, nor xlsx or Parquet. Save it as UTF-8 CSV.",
+            "The file is not text in a known encoding, nor xlsx or Parquet. If it is compressed, "
+            "unpack it. If it is a PDF, an old .xls or has a password, save it as CSV or xlsx.",
             "encoding",
         )
     try:
@@ -88,13 +89,12 @@ def _find_separator(text: str) -> str | None:
     if not re.search("[\t;|,]", first) and all(_is_number(line) for line in others):
         return None  # numbers such as 1,5
     sample = "\n".join(lines).replace("\0", "")
-    likely = _likely_separators(lines)
-    dialect = clevercsv.Detector().detect(sample, delimiters=likely or list(SEPARATORS))
-    separator = (dialect and dialect.delimiter) or next(iter(likely), None)
+    dialect = clevercsv.Detector().detect(sample, delimiters=_likely_separators(lines))
+    separator = dialect.delimiter if dialect else None
     words = " ".join(others).split()
     if separator == " " and sum(map(_is_number, words)) <= len(words) / 2:
         return None  # spaces part numbers, but not words
-    return separator
+    return separator or None
 
 
 def _likely_separators(lines: list[str]) -> list[str]:
@@ -102,7 +102,8 @@ def _likely_separators(lines: list[str]) -> list[str]:
     bare = [re.sub(r'"[^"]*"|(?<=,)\t|\t(?=,)', "", line).strip() for line in lines]
     having = {sign: sum(sign in line for line in bare) for sign in "\t;|,"}
     common = [sign for sign in having if having[sign] > len(lines) / 2]
-    return [sign for sign in common if sign != "," and having[sign] >= having[","]] or common
+    rivals = [sign for sign in common if sign != "," and having[sign] >= having[","]]
+    return rivals or common or list(SEPARATORS)
 
 
 def _first_lines(text: str) -> list[str]:

@@ -7,7 +7,8 @@ import numpy as np
 import polars as pl
 
 from mllib.arrays import Bools, Ints
-from mllib.tables.reading.limits import MARGIN, MAX_LINES, TableError, check_shape
+from mllib.tables.reading.limits import MARGIN, MAX_LINES, check_shape
+from mllib.tables.words import TableError
 
 BATCH = 200_000  # cells that are held as Python strings at one time
 PADDING = " \t\r\n\0\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
@@ -35,6 +36,9 @@ class Grid:
 
     def row(self, i: int) -> list[str | None]:
         return [column[int(i)] for column in self.columns]
+
+    def head(self, rows: int) -> list[list[str | None]]:
+        return [list(row) for row in zip(*(c.head(rows) for c in self.columns), strict=True)]
 
     def where(self, i: int) -> str:
         return f"{'line' if self.separator else 'row'} {self.lines[i]}"
@@ -70,30 +74,6 @@ def gather(records: Iterable[tuple[int, Sequence[str]]], separator: str | None) 
     if cells.null_count() == len(cells):
         raise TableError("The file is empty.")
     return Grid(columns, np.array(lines), counts, separator)
-
-
-def quote(text: object, longest: int = 40) -> str:
-    """A value from the file, short enough to stand in a sentence."""
-    words = " ".join(str(text).split())
-    return f"“{words if len(words) <= longest else words[: longest - 1] + '…'}”"
-
-
-def listed(names: Sequence[object], most: int = 4) -> str:
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(quote(name) for name in names[:most]) + more
-
-
-def unique_names(names: Iterable[str]) -> list[str]:
-    """The names, with _2, _3, ... on repeats. A name that occurs once is never changed."""
-    wanted = list(names)
-    taken, result = set(wanted), dict[str, None]()
-    for name in wanted:
-        new, count = name, 1
-        while new in result or (count > 1 and new in taken):
-            count += 1
-            new = f"{name}_{count}"
-        result[new] = None
-    return list(result)
 
 
 def _tidy(cells: list[str]) -> pl.Series:

@@ -8,16 +8,17 @@ import numpy as np
 import polars as pl
 
 from mllib.arrays import Bools, Ints
-from mllib.tables.reading.grid import Grid, listed, quote, unique_names
-from mllib.tables.reading.limits import MARGIN, TableError
+from mllib.tables.reading.grid import Grid
+from mllib.tables.reading.limits import MARGIN
 from mllib.tables.reading.numbers import NUMBER_LIKE, UNIT
 from mllib.tables.reading.values import NO_NUMBER
+from mllib.tables.words import TableError, listed, quote, unique_names
 
 TOTAL = r"(grand |sub)?(totals?|totale|sum|summe|gesamt|合计|合計|итого)\s*:?"
 AVERAGE = r"(average|mean)\s*:?"
 FOOTNOTE = r"(?i)# |[*†©]|```|(notes?|sources?)\s*:|\(?\d+ rows"
 YEAR = r"(19|20)\d\d([-/].*)?"
-DATE_LIKE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T].*)?"
+NUMBER_OR_DATE = re.compile(NUMBER_LIKE + r"|\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T].*)?")
 
 Row = list[str | None]
 
@@ -25,7 +26,7 @@ Row = list[str | None]
 def find_table(grid: Grid, header_line: int | None, notes: list[str]) -> Grid:
     """The rows of data alone, in named columns."""
     grid = grid.keep(_filled(grid) > 0)
-    top = [grid.row(i) for i in range(min(len(grid), MARGIN + 20))]
+    top = grid.head(MARGIN + 20)
     numeric = _numeric_columns(top)
     if header_line is None:
         at, named = _find_header(grid, top, numeric)
@@ -38,7 +39,7 @@ def find_table(grid: Grid, header_line: int | None, notes: list[str]) -> Grid:
         notes.append(f"Found no column names: {grid.where(at)} is read as the first row of data.")
 
     position = np.arange(len(grid))
-    repeats = _rows_equal_to(grid, header) & (position > at)
+    repeats = _rows_equal_to(grid, header, among=position > at)
     extras = {
         "above the header": position < at,
         "as a repeat of the header": repeats,
@@ -61,14 +62,14 @@ def find_table(grid: Grid, header_line: int | None, notes: list[str]) -> Grid:
 
 
 def _filled(grid: Grid) -> Ints:
-    counts = np.zeros(len(grid), dtype=np.int32)
-    for column in grid.columns:
-        counts += column.is_not_null().to_numpy()
+    counts = np.full(len(grid), len(grid.columns), dtype=np.int32)
+    for column in filter(pl.Series.has_nulls, grid.columns):
+        counts -= column.is_null().to_numpy()
     return counts
 
 
 def _is_number(cell: str | None) -> bool:
-    return cell is not None and bool(re.fullmatch(f"{NUMBER_LIKE}|{DATE_LIKE}", cell))
+    return cell is not None and bool(NUMBER_OR_DATE.fullmatch(cell))
 
 
 def _is_word(cell: str | None) -> bool:
@@ -152,10 +153,10 @@ def _is_units(rows: list[Row], numeric: list[int]) -> bool:
     )
 
 
-def _rows_equal_to(grid: Grid, row: Row) -> Bools:
+def _rows_equal_to(grid: Grid, row: Row, among: Bools) -> Bools:
     """In a single column, a value that equals the name is just a value."""
     pairs = [(column, cell) for column, cell in zip(grid.columns, row, strict=True) if cell]
-    same = np.full(len(grid), len(pairs) > 1)
+    same = among & (len(pairs) > 1)
     for column, cell in pairs:
         if same.any():
             same &= column.eq_missing(cell).to_numpy()

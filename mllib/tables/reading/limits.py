@@ -1,4 +1,6 @@
-"""How large a table may be, and the error for a file that cannot be read."""
+"""How large a table may be."""
+
+from mllib.tables.words import TableError
 
 MB = 2**20
 MAX_BYTES = 50 * MB
@@ -14,15 +16,6 @@ LIMITS = (
     f"Up to {MAX_BYTES // MB} MB ({MAX_UNPACKED_BYTES // MB} MB unpacked), {MAX_ROWS:,} rows, "
     f"{MAX_COLUMNS} columns and {MAX_CELLS // 10**6} million cells."
 )
-
-
-class TableError(ValueError):
-    """The table cannot be read or modelled. The message may quote the file: show it as text."""
-
-    def __init__(self, message: str, option: str | None = None) -> None:
-        super().__init__(message)
-        self.option = option
-        """The argument that would settle the matter, if there is one."""
 
 
 def check_bytes(size: int) -> None:

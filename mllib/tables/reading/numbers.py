@@ -45,7 +45,7 @@ def read_numbers(text: pl.Series) -> Numbers:
     real, unit = text.cast(pl.Float64, strict=False), ""
     if real.null_count() == text.null_count():
         if text.head(1000).str.contains(r"\.\d\d?$|\.\d{4}|^-?0\.").any():  # cannot be thousands
-            return Numbers({".": real.fill_nan(None), ",": real.clear(len(real))})
+            return Numbers({".": _without_nan(real), ",": real.clear(len(real))})
     elif text.str.contains(r"[^0-9.,-]|-$").any():
         text, unit = _undress(text)
     return Numbers({".": _parse(text, ".", ","), ",": _parse(text, ",", ".")}, unit)
@@ -75,4 +75,8 @@ def _parse(text: pl.Series, mark: str, other: str) -> pl.Series:
     if mark == ",":
         text = text.str.replace(",", ".", literal=True)
     whole, real = text.cast(pl.Int64, strict=False), text.cast(pl.Float64, strict=False)
-    return whole if whole.null_count() == real.null_count() else real.fill_nan(None)
+    return whole if whole.null_count() == real.null_count() else _without_nan(real)
+
+
+def _without_nan(real: pl.Series) -> pl.Series:
+    return pl.Series(real.name, real.to_numpy(), nan_to_null=True)

@@ -4,8 +4,8 @@ import io
 
 import polars as pl
 
-from mllib.tables.reading.grid import listed
-from mllib.tables.reading.limits import TableError, check_shape, check_unpacked
+from mllib.tables.reading.limits import check_shape, check_unpacked
+from mllib.tables.words import TableError, listed
 
 
 def read(data: bytes, notes: list[str]) -> pl.DataFrame:

@@ -4,9 +4,9 @@ from collections import defaultdict
 
 import polars as pl
 
-from mllib.tables.reading.grid import Grid, listed, quote
-from mllib.tables.reading.limits import TableError
+from mllib.tables.reading.grid import Grid
 from mllib.tables.reading.numbers import Numbers, read_numbers
+from mllib.tables.words import TableError, listed, quote
 
 MISSING = ("NA", "N/A", "n/a", "N/a", "#N/A", "<NA>", "?", "NaN", "nan", "NULL", "null", "\\N")
 NO_NUMBER = (
@@ -15,6 +15,8 @@ NO_NUMBER = (
     *("#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"),
 )
 """Missing among numbers and dates. Among words, "None" and "-" may be real answers."""
+
+PLAIN_NUMBER = r"^-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?$"
 
 DAYS = ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y")
 DAYS_IN_WORDS = ("%d %B %Y", "%d-%b-%Y", "%B %d, %Y")
@@ -44,6 +46,8 @@ def typed_columns(
 
 
 def _typed(text: pl.Series, body: Grid, stray: str | None, remarks: Remarks) -> pl.Series | Numbers:
+    if text.null_count() < len(text) and text.str.contains(PLAIN_NUMBER).all():
+        return read_numbers(text)  # most columns, which need none of the questions below
     short = text.filter(text.str.len_bytes() <= 8).unique()
     blanks = short.filter(short.str.to_lowercase().is_in(NO_NUMBER)).sort().to_list()
     values, typed = _without(text, blanks), None

@@ -7,8 +7,9 @@ import zipfile
 import numpy as np
 import polars as pl
 
-from mllib.tables.reading.grid import Grid, gather, listed, quote
-from mllib.tables.reading.limits import MARGIN, TableError, check_shape, check_unpacked
+from mllib.tables.reading.grid import Grid, gather
+from mllib.tables.reading.limits import MARGIN, check_shape, check_unpacked
+from mllib.tables.words import TableError, listed, quote
 
 FILLED_CELL = r"<(?:\w+:)?c\s[^>]*[^/]>(?:<(?:\w+:)?v>\d+)?"
 

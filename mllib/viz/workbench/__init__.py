@@ -1,0 +1,37 @@
+"""The workbench's figures.
+
+The table's own words go into listings, axes, keys and tips, which are all drawn as text. None
+goes into a sentence, where stars would mean bold.
+"""
+
+from mllib.viz.workbench.board import board_frame, board_panels, components_frame
+from mllib.viz.workbench.clusters import cluster_panels, clusters_frame
+from mllib.viz.workbench.columns import column_panels, columns_frame
+from mllib.viz.workbench.listings import looks_frame, rules_frame, script_frame
+from mllib.viz.workbench.reliance import (
+    reliance_frame,
+    reliance_panels,
+    surface_frame,
+    surface_panel,
+)
+from mllib.viz.workbench.tuning import Curve, tuning_frame, tuning_panels
+
+__all__ = [
+    "Curve",
+    "board_frame",
+    "board_panels",
+    "cluster_panels",
+    "clusters_frame",
+    "column_panels",
+    "columns_frame",
+    "components_frame",
+    "looks_frame",
+    "reliance_frame",
+    "reliance_panels",
+    "rules_frame",
+    "script_frame",
+    "surface_frame",
+    "surface_panel",
+    "tuning_frame",
+    "tuning_panels",
+]
