@@ -25,7 +25,7 @@ with app.setup:
     from mllib.viz.formulas import ACTIVATIONS, number
     from mllib.viz.magnitudes import scientific
 
-    HEADS = {"identity": "identity", "sigmoid": "sigmoid", "softmax": "softmax"}
+    HEADS = ["identity", "sigmoid", "softmax"]
     DEPTHS = (2, 3, 4, 6, 10, 15, 20, 30, 50)
 
 
@@ -89,6 +89,7 @@ def idea_text():
 
     - **Hypothesis.** Layer $l$ computes $Z_l = A_{l-1}W_l + b_l$ and $A_l = f(Z_l)$, with a row for
       each of the $n$ samples. $A_0$ is the input, and the head turns the last $Z$ into predictions $P$.
+      Above, $n = 1$, and the head is the sigmoid $\sigma$, so $P$ is the probability of class 1.
     - **Loss.** The mean, over the samples, of the head's loss against the targets $Y$.
     - **Optimiser.** Any that follows gradients. Backpropagation only supplies them.
 
@@ -138,6 +139,7 @@ def check_figure(page):
         "check",
         [
             Panel(
+                viz.rule("borders", "x", "Next layer", viz.FAINT),
                 viz.dots(
                     "nudged", {"By nudging": viz.ORANGE}, shape="ring", size=60, strokeWidth=1.3
                 ),
@@ -215,6 +217,7 @@ def check_draw(
             yield Frame(
                 f"With h = {scientific(h)}, the relative error is **{scientific(found.error)}**. {verdict}",
                 progress=len(errors) / len(backprop.NUDGES),
+                borders={"x": backprop.LAYER_ENDS[:-1] + 0.5},
                 exact={"x": every, "y": found.analytic},
                 nudged={"x": every, "y": found.numerical},
                 gradients=Axis("Gradient", (-reach, reach)),
@@ -311,7 +314,7 @@ def cost_draw(cost, cost_inputs, cost_layers, cost_outputs, cost_width):
             work_text={
                 "x": np.array(work, float),
                 "y": np.arange(5),
-                "text": [scientific(w) for w in work],
+                "text": [f"{w:,}" if w < 1e7 else scientific(w) for w in work],
             },
             ratios=viz.curves(
                 DEPTHS, {"Backward / forward": [d.backward / d.forward for d in by_depth.values()]}
@@ -366,13 +369,11 @@ def outer_draw(outer, outer_i, outer_n):
         running = backprop.sum_of_outer_products(A[:i], delta[:i])
         whole = backprop.one_product(A, delta)
         gap, limit = np.abs(running - whole).max(), np.abs(whole).max()
-        ending = (
-            "They are the same, to within rounding."
-            if i == n
-            else f"Add the other {n - i} to close the gap."
-        )
+        says = f"With every sample added, the sum **is Aᵀδ**. The largest gap, which only rounding can leave, is {scientific(gap)}."
+        if i < n:
+            says = f"With {i} of the {n} samples added, the sum differs from Aᵀδ by up to **{scientific(gap)}**. Add the rest to close the gap."
         return Frame(
-            f"With {i} of the {n} samples added, the sum differs from Aᵀδ by at most **{scientific(gap)}**. {ending}",
+            says,
             i=str(i),
             **matrix_entries("single", np.outer(A[i - 1], delta[i - 1]), limit),
             **matrix_entries("running", running, limit),
@@ -450,7 +451,7 @@ def logits_text():
 
     The last layer's sums $Z$ are called scores, or **logits**. Each head comes with its own loss:
     half the squared error for the identity, and cross-entropy for the sigmoid and the softmax. They
-    are paired so that the awkward terms cancel, and all three leave the same gradient, $(P - Y)/n$:
+    are paired so that the awkward terms cancel, and all three leave the same gradient, ${(P - Y)/n}$:
     prediction minus target. Here is one sample with three scores, so $n = 1$.
     """)
 
@@ -466,7 +467,7 @@ def logits_figure(page):
             Panel(
                 viz.lines("loss", {"Loss": viz.PURPLE}),
                 viz.segments("tangent", {"Slope P − Y": viz.ORANGE}, strokeWidth=2),
-                viz.dots("now", {"This score": viz.INK}, size=80),
+                viz.dots("now", {"This score": viz.INK}, size=80, clip=False),
                 x=Axis("First score, z₁", (-4, 4)),
                 y=Axis("Loss", (0, 7), name="losses"),
                 title="The formula's slope touches the curve",

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from mllib.studies.sharing import cached, resumable
 
 TINY = (2, 3, 2, 1)
 CHECKED = (3, 5, 4, 3)
+LAYER_ENDS = np.cumsum([(a + 1) * b for a, b in pairwise(CHECKED)])  # in its parameters
 NUDGES = tuple(float(f"1e{power}") for power in range(-13, 1))
 PASS_MARK = 1e-6  # for the relative error
 BATCHES = (1, 3, 10, 30, 100, 300, 1000)
@@ -160,9 +162,12 @@ def race(width: int) -> Iterator[Race]:
 
 
 def _best_time(work: Callable[[], object]) -> float:
-    """Seconds a call, the best of three. A lap fills a millisecond, as some clocks are coarse."""
-    laps = []
-    for _ in range(3):
+    """Seconds a call: the best of three laps, or of fewer if they are slow.
+
+    A lap fills a millisecond, as some clocks are coarse.
+    """
+    laps: list[float] = []
+    while len(laps) < 3 and sum(laps) < 0.01:
         start, calls = time.perf_counter(), 0
         while (spent := time.perf_counter() - start) < 1e-3 or not calls:
             work()
