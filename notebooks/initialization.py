@@ -4,6 +4,8 @@ __generated_with = "0.26.1"
 app = marimo.App(width="medium", app_title="Initialisation")
 
 with app.setup:
+    from functools import partial
+
     import marimo as mo
     import numpy as np
 
@@ -11,6 +13,7 @@ with app.setup:
     from mllib.lesson import (
         Page,
         Presets,
+        animated,
         choice_question,
         derivation,
         log_steps,
@@ -20,9 +23,10 @@ with app.setup:
     )
     from mllib.studies import initialization as study
     from mllib.studies.initialization import KEPT, LAYERS, predicted_size
-    from mllib.studies.recording import together
     from mllib.viz import Axis, Frame, Panel, depth
+    from mllib.viz.landscape import loss_curves
     from mllib.viz.magnitudes import counted, scientific
+    from mllib.viz.networks import bundle, unit_lines
 
     ACTIVATIONS = {"tanh": "tanh", "ReLU": "relu", "sigmoid": "sigmoid", "none": "identity"}
     GAINS = sorted([*steps(0.5, 2.5, 0.05), 2**0.5])
@@ -265,12 +269,10 @@ def symmetry_figure(page):
         ],
         [
             Panel(
-                viz.lines(
-                    f"weights{k}", {"A unit's incoming weights, w": viz.GREEN}, strokeWidth=1.6
-                ),
+                viz.lines(f"weights{k}", {"One unit": viz.GREEN}, strokeWidth=1.6),
                 viz.rule("now", "x", "This step"),
                 x=Axis("Step", (0, 300)),
-                y=Axis("Length of w", (0, 9), room=46),
+                y=Axis("Weights in, ‖w‖", (0, 9), room=46),
                 title=start,
                 aspect=1.7,
                 heights=(110, 130),
@@ -303,31 +305,30 @@ def symmetry_draw(
 ):
     @symmetry.live
     def _():
-        t, net = symmetry_step.value, study.shallow_network(symmetry_width.value)
+        t, width = symmetry_step.value, symmetry_width.value
         sample, new = study.circle(symmetry_seed.value)
-        runs = {"all": study.three_starts(symmetry_width.value, nudge.value, symmetry_seed.value)}
-        for progress, found in together(runs):
-            run, entries = found["all"], {}
-            right = study.accuracy(net, run.at(t), new)
-            history = np.linalg.norm(net.weights(run.thetas[::6])[1][0], axis=-2)
+
+        def frame(whole):
+            run, entries = whole.up_to(t), {}
+            right = study.accuracy(run, new)
+            lengths = np.linalg.norm(run.net.weights(whole.thetas)[1][0], axis=-2).round(3)
             for k, start in enumerate(["Zeros", "Equal units", "Random"]):
-                theta = run.at(t)[k]
+                P = viz.on_grid(partial(run.net.predict, run.theta[k]), sample.bounds, 48)
                 entries |= {
                     f"title{k}": f"{start}: {right[k]:.0%} right",
-                    f"surface{k}": viz.shading(depth.predictions(net, theta, sample), sample),
-                    f"units{k}": depth.unit_lines(*net.weights(theta)[1]),
-                    f"weights{k}": depth.strands(
-                        6 * np.arange(len(history)), history[:, k], "A unit's incoming weights, w"
-                    ),
+                    f"surface{k}": viz.shading(P, sample),
+                    f"units{k}": unit_lines(*run.net.weights(run.theta[k])[1]),
+                    f"weights{k}": bundle(whole.t, lengths[:, k], "One unit", 38),
                 }
-            equal, random = (study.distinct_units(net, theta) for theta in run.at(t)[1:])
-            yield Frame(
-                f"At step {t} the equal start has **{counted(equal, 'distinct unit')}** of {symmetry_width.value}, and gets **{right[1]:.0%}** of 500 new points right. The random start has {random}, and gets **{right[2]:.0%}**. From zeros, every point gets the same answer, and **{right[0]:.0%}** are right.",
-                progress=progress,
+            equal, random = (study.distinct_units(run.net, theta) for theta in run.theta[1:])
+            return Frame(
+                f"At step {t} the equal start has **{counted(equal, 'distinct unit')}** of {width}, and gets **{right[1]:.0%}** of 500 new points right. The random start has {random}, and gets **{right[2]:.0%}**. From zeros, every point gets the same answer, and **{right[0]:.0%}** are right.",
                 now={"x": t},
                 **viz.scatter(sample),
                 **entries,
             )
+
+        return animated(frame, study.three_starts(width, nudge.value, symmetry_seed.value))
 
     return
 
@@ -466,7 +467,7 @@ def training_figure(page):
         ],
         controls=[training_gain, training_depth, optimiser, training_seed],
         description="Loss curves and predictions of a plain deep network, and of the same network with BatchNorm, LayerNorm or residual connections.",
-        source=[study.deep_network, study.train_deep],
+        source=[study.train_deep],
     )
     training
     return optimiser, training, training_depth, training_gain, training_seed
@@ -483,39 +484,28 @@ def training_draw(
     @training.live
     def _():
         sample, new = study.circle(training_seed.value)
-        nets = {cure: study.deep_network(cure, training_depth.value) for cure in study.CURES}
         settings = training_gain.value, training_depth.value, optimiser.value, training_seed.value
-        for progress, runs in together({cure: study.train_deep(cure, *settings) for cure in nets}):
-            scores, pictures = {}, []
-            for cure, run in runs.items():
+
+        def frame(*runs):
+            scores, losses, pictures = {}, {}, []
+            for cure, run in zip(study.CURES, runs, strict=True):
+                losses[cure] = run.step_loss.clip(max=100)
                 if run.diverged:
                     scores[cure], P = "diverged", np.full((2, 2, 2), 0.5)
                 else:
-                    scores[cure] = f"{study.accuracy(nets[cure], run.thetas[-1], new):.0%}"
-                    P = depth.predictions(
-                        nets[cure], run.thetas[-1], sample, 48 if progress == 1 else 16
-                    )
+                    size = 48 if run.progress == 1 else 16
+                    scores[cure] = f"{study.accuracy(run, new):.0%}"
+                    P = viz.on_grid(partial(run.net.predict, run.theta), sample.bounds, size)
                 pictures.append(viz.class_pixels(P, 0.6))
-            why = " Diverged: huge gradients made every step overshoot." * (
-                "diverged" in scores.values()
+            listed = ", ".join(f"{cure} **{score}**" for cure, score in scores.items())
+            why = " Diverged: huge gradients made every step overshoot." * ("diverged" in listed)
+            return Frame(
+                f"Share of 500 new points right after 300 steps: {listed}.{why}",
+                losses=loss_curves(losses, 0.001),
+                surfaces=viz.tiles(pictures, [f"{c}: {score}" for c, score in scores.items()], 2),
             )
-            yield Frame(
-                f"Share of 500 new points right after 300 steps: {', '.join(f'{cure} **{score}**' for cure, score in scores.items())}.{why}",
-                progress=progress,
-                losses=viz.stack(
-                    *(
-                        {
-                            "x": np.arange(len(run.loss))[::2],
-                            "y": run.loss[::2].clip(0.001, 100),
-                            "series": cure,
-                        }
-                        for cure, run in runs.items()
-                    )
-                ),
-                surfaces=viz.tiles(
-                    pictures, [f"{cure}: {score}" for cure, score in scores.items()], 2
-                ),
-            )
+
+        return animated(frame, *(study.train_deep(cure, *settings) for cure in study.CURES))
 
     return
 

@@ -10,6 +10,7 @@ with app.setup:
     from mllib import nn, viz
     from mllib.lesson import (
         Page,
+        animated,
         choice_question,
         derivation,
         log_steps,
@@ -24,10 +25,10 @@ with app.setup:
     from mllib.nn.optimizers import adam
     from mllib.studies import networks, playground, random_features, runs
     from mllib.studies.playground import Recipe
-    from mllib.studies.sharing import paced
     from mllib.viz import Axis, Frame, Panel
     from mllib.viz.formulas import ACTIVATIONS, number
-    from mllib.viz.networks import HIDDEN, bent_plane, bundle, line_rows
+    from mllib.viz.magnitudes import counted, vector
+    from mllib.viz.networks import HIDDEN, bent_plane, bundle, unit_lines
     from mllib.viz.playground import (
         MOST_LAYERS,
         MOST_UNITS,
@@ -104,15 +105,15 @@ def playground_figure(page):
                 viz.lines("losses", {"Training": viz.TRAINING, "Test": viz.TEST}, pin=True),
                 x=Axis("Step", (1, 3000), log=True),
                 y=Axis("Loss", (1e-4, 10), log=True, room=62, name="loss_axis"),
-                title="Loss",
+                title="{loss_title}",
                 aspect=0.62,
                 heights=(215, 280),
                 gestures=[viz.Drag({"step": "px"})],
             ),
         ],
-        controls=[step, _shape, layers, width, backward],
+        controls=[step, _shape, layers, width],
         more=[
-            [activation, inputs, optimiser, rate, l2, dropout, batch, start],
+            [backward, activation, inputs, optimiser, rate, l2, dropout, batch, start],
             [*_sample, show_test, unit, point],
         ],
         description="A network with a heatmap in each unit and its weights on the edges, beside its prediction and its training and test loss.",
@@ -181,18 +182,21 @@ def playground_draw(
             batch=batch.value,
             seed=start.value,
         )
-        for run in runs.until(playground.train(recipe, training, *test), step.value):
+        loss_name = "Cross-entropy" if training.class_names else "Half the squared error"
+
+        def frame(run):
             scene = Scene(recipe, run, training, backward.value, unit.value, point.value)
-            losses = dict(zip(["Training", "Test"], run.losses[1:].T, strict=False))
-            loss_name = "Cross-entropy" if training.class_names else "Half the squared error"
-            yield Frame(
+            losses = dict(zip(["Training", "Test"], run.losses[1:].T.clip(1e-4, 1e3), strict=False))
+            return Frame(
                 scene.says(*test),
-                progress=run.progress,
                 losses=viz.curves(run.t[1:], losses),
+                loss_title="Loss" if run.progress == 1 else f"Training: step {run.t[-1]}",
                 loss_axis=Axis(loss_name, (1e-4, 10)),
                 weights=playground.weights_file(recipe, run),
                 **scene.entries(test if show_test.value else []),
             )
+
+        return animated(frame, runs.until(playground.train(recipe, training, *test), step.value))
 
     return
 
@@ -212,11 +216,14 @@ def idea_text():
     - **Optimiser.** Gradient descent with step size $\alpha$, or a relative such as Adam.
       The gradients come from backpropagation, which is the next lesson.
 
-    Point at a unit to enlarge it, and at a point to put its numbers in the formula. The **backward
-    view** shows the gradient of the loss $L$ instead. Each edge shows $\partial L/\partial w$ for its
-    weight, all on one scale. Each unit shows where its blame comes from: $\delta = \partial L/\partial z$
-    at every point, with $z$ its weighted sum, on a scale of its own. **Pin** keeps
-    the loss curves while you change something. Under *More settings* you can draw your own points.
+    Point at a unit to enlarge it, or at a point to put its numbers in the formula. Change any
+    setting, and the network **trains again from step 0** up to the step on show. So what you see
+    is always one whole run, and **Pin** compares two runs fairly.
+
+    Under *More settings* you can draw your own points, or switch to the **backward view** of the
+    loss $L$. Each edge then shows $\partial L/\partial w$ for its weight $w$, all on one scale.
+    Each unit, on a scale of its own, shows which points blame it: $\delta = \partial L/\partial z$,
+    where $z$ is its weighted sum.
     """)
 
 
@@ -236,6 +243,7 @@ def tour(opening):
             "step": 1000,
             "dropout": 0.3,
         },
+        "Backward view": {"backward": True},
         "Fading gradients": {"layers": 4, "activation": "sigmoid", "backward": True, "step": 0},
         "Too large a step": {"data_shape": "hill", "optimiser": "sgd", "rate": 3},
     }
@@ -255,7 +263,7 @@ def head_text():
 
     | Target | Head | Loss |
     |:--|:--|:--|
-    | a number | identity | squared error |
+    | a number | identity | half the squared error |
     | one of two classes | sigmoid | binary cross-entropy |
     | one of many | softmax | cross-entropy |
     """)
@@ -328,11 +336,11 @@ def head_draw(head, head_activation, head_kind, head_step, head_width):
             axis = Axis("Probability", (-0.03, 1.16))
             points = {"y": 1.05 + 0.04 * y, "label": y}
             classes = [f"class {k}" for k in np.unique(y)]
-        for run in runs.until(networks.train_head(kind, head_width.value, f), head_step.value):
+
+        def frame(run):
             _, features, prediction = run.net.forward(run.theta, x[:, None]).A.values()
-            yield Frame(
+            return Frame(
                 f"On x alone, the best {kind} head has a loss of **{plain_loss:.3f}**. On the features learned by step {run.t[-1]}, the same kind of head has **{run.losses[-1, 0]:.3f}**.",
-                progress=run.progress,
                 features=bundle(x, features, "One unit's output"),
                 fit=bundle(x, prediction, names),
                 plain=bundle(x, plain, names),
@@ -341,6 +349,9 @@ def head_draw(head, head_activation, head_kind, head_step, head_width):
                 targets=axis,
                 outputs=Axis("Feature, a", (-1.1, 1.1) if f in ("tanh", "sigmoid") else (-0.5, 7)),
             )
+
+        training = networks.train_head(kind, head_width.value, f)
+        return animated(frame, runs.until(training, head_step.value))
 
     return
 
@@ -361,7 +372,7 @@ def bend_text():
 def bend_figure(page):
     bend_activation = page.menu("bend_activation", "Activation", ACTIVATIONS, "tanh")
     bend_z = page.slider("bend_z", "Weighted sum, z", steps(-3, 3, 0.1), 1)
-    bend_layers = page.slider("bend_layers", "Hidden layers of 6", range(1, 6), 2)
+    bend_layers = page.slider("bend_layers", "Hidden layers, 6 units wide", range(1, 6), 2)
     bend_shape = page.menu("bend_shape", "Shape", ["moons", "circle", "quadrants"], "moons")
     bend = page.figure(
         "bend",
@@ -408,17 +419,19 @@ def bend_draw(bend, bend_activation, bend_layers, bend_shape, bend_z):
         values = f.function(every)
         sample, hidden = square_sample(bend_shape.value, 200, 0.05), (6,) * bend_layers.value
         recipes = [Recipe(hidden=hidden, activation=a) for a in (bend_activation.value, "identity")]
-        for bent, straight in runs.together([playground.train(r, sample) for r in recipes], 200):
+
+        def frame(bent, straight):
             W, b = playground.collapse(straight.net, straight.theta)
-            yield Frame(
+            return Frame(
                 f"At z = {number(z[0])}, f = {number(f.function(z)[0])} and f′ = {number(f.derivative(z, f.function(z))[0])}. After 200 steps the loss is **{bent.losses[-1, 0]:.3f}** with it and **{straight.losses[-1, 0]:.3f}** without; logistic regression gets {networks.best_line_loss(sample):.3f}. The plain layers multiply out to one: weights {number(W[0, 0])} and {number(W[1, 0])}, bias {number(b[0, 0])}.",
-                progress=min(bent.progress, straight.progress),
                 f=viz.curves(every, {"f(z)": values, "Slope, f′(z)": f.derivative(every, values)}),
                 now={"x": z},
                 bent=surface(recipes[0], bent),
                 straight=surface(recipes[1], straight),
                 **viz.scatter(sample),
             )
+
+        return animated(frame, *(runs.until(playground.train(r, sample), 200) for r in recipes))
 
     return
 
@@ -488,15 +501,17 @@ def gate_draw(gate, gate_mistakes, gate_name):
         sides = viz.on_grid(lambda X: np.sign(X @ w + b), sample.bounds, 200)
         pulls = networks.logistic_pulls(sample, np.zeros(3))
         table = np.vstack([pulls, pulls.mean(axis=0)])
+        right = np.sum((2 * y - 1) * (X @ w + b) > 0)
         fate = (
-            f"The perceptron **stops after {len(path.row)} mistakes**, with all four points right."
+            f"It **stops after {len(path.row)}**."
             if model.converged_
-            else f"After 30 passes and {len(path.row)} mistakes, the perceptron is **still erring**."
+            else f"After 30 passes and {len(path.row)}, it is **still erring**."
         )
+        verdict = "it has somewhere to go" if table[-1].any() else "it stays at ½ everywhere"
         return Frame(
-            f"{fate} Logistic regression's gradient at θ = 0 is **({', '.join(map(number, table[-1]))})**{', so it has somewhere to go' if table[-1].any() else ': its best fit is to say ½ everywhere'}.",
+            f"After {counted(t, 'mistake')}, the perceptron has **{right} of the 4** points clearly on the right side. {fate} Logistic regression's gradient at θ = 0 is **{vector(table[-1])}**, so {verdict}.",
             surface=viz.picture(viz.signed_pixels(sides, 1, 0.25), sample.bounds),
-            line=line_rows(w, b),
+            line=unit_lines(w[:, None], b),
             next=dict(zip("xy", X[path.row[t : t + 1]].T, strict=True)),
             passes=viz.curves(np.arange(model.n_iter_) + 1, {"Mistakes": model.mistakes_}),
             pulls={
@@ -517,7 +532,8 @@ def xor_text():
     Two hidden units are enough to *express* XOR. Whether training *finds* the answer is another
     matter: the loss is no longer a single bowl, so the start counts. Here are twenty networks that
     differ only in their random starts, each trained by Adam with $\alpha = 0.05$. A ReLU unit that
-    gives 0 at all four points is **dead**: it has no slope, so no gradient can revive it.
+    gives 0 at all four points is **dead**: it has no slope, so no gradient can revive it. (GELU dips before it rises, so
+    there even one unit can do.)
     """)
 
 
@@ -576,18 +592,17 @@ def xor_draw(xor, xor_activation, xor_starts, xor_step, xor_width):
                 for x, y in zip(*sample, strict=True)
             )
         )
-        training = networks.train_xor(xor_width.value, xor_activation.value, xor_starts.value)
-        for run in runs.until(training, xor_step.value):
+
+        def frame(run):
             right, alive = networks.xor_outcomes(run)
             solved, dead = right == 4, alive == 0
             P = run.net.predict(run.theta, cells).reshape(20, 32, 32, 2)
             captions = np.where(dead, "all dead", [f"{k} of 4" for k in right])
-            says = f"At step {run.t[-1]}, **{solved.sum()} of the 20** starts have solved XOR, giving every point's own class a probability above 0.6."
+            says = f"At step {run.t[-1]}, XOR is solved in **{solved.sum()} of the 20**: every point gives its own class a probability above 0.6."
             if dead.any():
-                says += f" In **{dead.sum()}**, every unit is dead: their loss is {run.losses[-1, 0, dead].mean():.3f}, and log 2 = 0.693 is that of a coin toss."
-            yield Frame(
+                says += f" Every unit is dead in **{dead.sum()}**, for a loss of {run.losses[-1, 0, dead].mean():.3f}. A coin toss scores log 2 = 0.693."
+            return Frame(
                 says,
-                progress=run.progress,
                 starts=viz.tiles(viz.class_pixels(P), captions, 5) | {"lit": solved},
                 corners=corners,
                 classes=viz.class_key(sample.class_names),
@@ -596,6 +611,9 @@ def xor_draw(xor, xor_activation, xor_starts, xor_step, xor_width):
                 ),
                 guess={"y": np.log(2)},
             )
+
+        training = networks.train_xor(xor_width.value, xor_activation.value, xor_starts.value)
+        return animated(frame, runs.until(training, xor_step.value))
 
     return
 
@@ -676,10 +694,10 @@ def space_draw(
         sample = square_sample(space_shape.value, 200, 0.025 if space_shape.value == "moons" else 0)
         hidden = (space_width.value, 2) if space_width.value else (2,)
         recipe = Recipe(hidden=hidden, l2=0.001, seed=space_start.value)
-        for run in runs.until(playground.train(recipe, sample), space_step.value):
-            yield Frame(
+
+        def frame(run):
+            return Frame(
                 f"At step {run.t[-1]}, the head's straight line through hidden space gets **{playground.accuracy(recipe, run, sample):.1%}** of the points right. In input space, logistic regression's line gets **{networks.best_line(sample).score(*sample):.1%}**.",
-                progress=run.progress,
                 title="Hidden space"
                 if space_bend.value == 1
                 else f"{space_bend.value:.0%} of the way there",
@@ -687,6 +705,8 @@ def space_draw(
                 **viz.scatter(sample),
                 **bent_plane(run, sample, space_bend.value),
             )
+
+        return animated(frame, runs.until(playground.train(recipe, sample), space_step.value))
 
     return
 
@@ -731,7 +751,7 @@ def universal_figure(page):
                 aspect=1.2,
             ),
             Panel(
-                viz.boxes("range", {"Where the data is": viz.FAINT}, opacity=0.3),
+                viz.boxes("range", {"Range of the data": viz.FAINT}, opacity=0.3),
                 viz.lines("trails", {"One unit's kink": viz.PURPLE}, strokeWidth=1),
                 x=Axis("Step", (1, 2000), log=True),
                 y=Axis("Kink's place, x", (-1.5, 2.5)),
@@ -762,30 +782,28 @@ def universal_figure(page):
 def universal_draw(universal, universal_h, universal_start, universal_step):
     @universal.live
     def _():
-        h, x, widths = universal_h.value, networks.FINE, np.array(networks.WIDTHS)
-        written = networks.written_fit(h)
-        for progress, run, errors in networks.sine_sweep(
-            h, universal_step.value, universal_start.value
-        ):
-            trained = networks.trained_fit(run)
-            fits = {"Written down": written, "Trained": trained}
-            yield Frame(
-                f"Written down, {h} units err by at most **{written.error:.2g}**, which is {written.error * h**2:.2f}/h². Trained by Adam for {run.t[-1]} steps, they err by **{trained.error:.2g}**. **{trained.inside} of the {h}** trained kinks lie among the data; the other units are straight or dead there.",
-                progress=progress,
+        h, x, widths = universal_h.value, networks.FINE, networks.WIDTHS
+        written = {k: networks.written_fit(k) for k in widths}
+
+        def frame(run):
+            trained = {k: networks.trained_fit(run, k) for k in widths}
+            models = {"Written down": written, "Trained": trained}
+            fits = {name: model[h] for name, model in models.items()}
+            errors = {name: [model[k].error for k in widths] for name, model in models.items()}
+            return Frame(
+                f"Written down, {h} units err by at most **{written[h].error:.2g}**, which is {written[h].error * h**2:.2f}/h². After {counted(run.t[-1], 'step')} of Adam they err by **{trained[h].error:.2g}**, with **{trained[h].inside} of the {h}** kinks among the data. A unit whose kink lies outside is straight or dead there.",
                 target=viz.curves(x[::8], {"sin 2πx": networks.target(x[::8])}),
                 fits=viz.curves(x[::4], {name: fit.values[::4] for name, fit in fits.items()}),
                 kinks=viz.stack(*(fit.bends | {"series": name} for name, fit in fits.items())),
                 range={"x": 1, "x2": 2000, "y": 0, "y2": 1},
-                trails=bundle(run.t[1:], trained.near_kinks[1:], "One unit's kink", 60),
-                law=viz.curves(widths, {"4.93/h²": np.pi**2 / 2 / widths**2}),
-                errors=viz.stack(
-                    viz.curves(
-                        widths, {"Written down": [networks.written_fit(k).error for k in widths]}
-                    ),
-                    viz.curves(list(errors), {"Trained": list(errors.values())}),
-                ),
+                trails=bundle(run.t[1:], trained[h].near_kinks[1:], "One unit's kink", 60),
+                law=viz.curves(widths, {"4.93/h²": np.pi**2 / 2 / np.square(widths)}),
+                errors=viz.curves(widths, errors),
                 now={"x": h},
             )
+
+        training = networks.train_sine(universal_start.value)
+        return animated(frame, runs.until(training, universal_step.value))
 
     return
 
@@ -866,37 +884,34 @@ def frozen_figure(page):
 def frozen_draw(frozen, frozen_h, frozen_s, frozen_start):
     @frozen.live
     def _():
+        h, sample = frozen_h.value, random_features.TRAINING
+
         def shading(model):
             return viz.picture(prediction_pixels(model.surface, "sigmoid"), sample.bounds)
 
-        def needs(kind):
-            h = random_features.narrowest(done, kind)
-            return f"**{h}**" if h else "**more than 1000**"
-
-        h, sample = frozen_h.value, random_features.TRAINING
-        for progress, done in paced(random_features.sweep(h, frozen_s.value, frozen_start.value)):
-            learned, random = ([pair[k] for pair in done.values()] for k in (0, 1))
+        def frame(found):
+            learned, random = found.learned, found.frozen
+            accuracies = {
+                name: [model.accuracy for model in models.values()]
+                for name, models in {"Learned": learned, "Random": random}.items()
+            }
+            moves = [model.moved for model in learned.values()]
             says, surfaces = "", {}
-            if h in done:
-                a, b = done[h]
-                says = f"With {h} units, learned features get **{a.accuracy:.1%}** of 1000 new points right, and random ones **{b.accuracy:.1%}**. To reach 90% takes {needs(0)} learned units or {needs(1)} random ones. The narrowest layer moved {learned[0].moved:.1f} times its starting size, and the widest {learned[-1].moved:.1f}."
-                surfaces = {"learned": shading(a), "random": shading(b)}
-            yield Frame(
+            if h in learned:
+                few, many = (random_features.narrowest(m) or "over 1000" for m in (learned, random))
+                says = f"With {h} units, learned features get **{learned[h].accuracy:.1%}** of 1000 new points right, and random ones **{random[h].accuracy:.1%}**. Of these widths, 90% takes **{few}** learned units or **{many}** random ones. The narrowest layer moved {moves[0]:.1f} times its starting size, and the widest {moves[-1]:.1f}."
+                surfaces = {"learned": shading(learned[h]), "random": shading(random[h])}
+            return Frame(
                 says,
-                progress=progress,
-                accuracies=viz.curves(
-                    list(done),
-                    {
-                        "Learned": [m.accuracy for m in learned],
-                        "Random": [m.accuracy for m in random],
-                    },
-                ),
-                moves=viz.curves(list(done), {"Learned": [m.moved for m in learned]}),
+                accuracies=viz.curves(list(learned), accuracies),
+                moves=viz.curves(list(learned), {"Learned": moves}),
                 goal={"y": 0.9},
                 now={"x": h},
                 **surfaces,
                 **viz.scatter(sample),
             )
+
+        return animated(frame, random_features.sweep(h, frozen_s.value, frozen_start.value))
 
     return
 

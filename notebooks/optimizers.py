@@ -14,6 +14,7 @@ with app.setup:
         DataPicker,
         Page,
         Presets,
+        animated,
         choice_question,
         derivation,
         misconception,
@@ -23,10 +24,9 @@ with app.setup:
     from mllib.nn import optimizers as rules
     from mllib.studies import optimizers as study
     from mllib.studies import regularizers, surfaces
-    from mllib.studies.recording import together
     from mllib.studies.surfaces import ARRIVED, STEEP, Valley, descend
     from mllib.viz import Axis, Frame, Panel, landscape
-    from mllib.viz.magnitudes import counted, scientific
+    from mllib.viz.magnitudes import counted, scientific, signed
 
     NAMES = {"gd": "Gradient descent", "momentum": "Momentum", "adam": "Adam"}
     SPOKEN = {"gd": "gradient descent", "momentum": "momentum", "adam": "Adam"}
@@ -567,7 +567,7 @@ def race_text():
 
 @app.cell
 def race_figure(page):
-    race_step = page.slider("race_step", "Step", range(0, 3001, 50), 3000, fps=8)
+    race_step = page.slider("race_step", "Step", study.RACE_STOPS, 3000, fps=8)
     race_gd = page.slider("race_gd", "Gradient descent's α", study.RATES["gd"], 1)
     race_momentum = page.slider("race_momentum", "Momentum's α", study.RATES["momentum"], 0.1)
     race_adam = page.slider("race_adam", "Adam's α", study.RATES["adam"], 0.03)
@@ -617,37 +617,29 @@ def race_draw(race, race_adam, race_gd, race_momentum, race_seed, race_step):
     def _():
         t, (model, test) = race_step.value, study.spirals(race_seed.value)
         rates = {"gd": race_gd.value, "momentum": race_momentum.value, "adam": race_adam.value}
-        for progress, runs in together(
-            {rule: study.race(rule, a, race_seed.value) for rule, a in rates.items()}
-        ):
-            entries = {}
-            for rule, run in runs.items():
-                P = viz.on_grid(partial(model.predict, run.at(t)), model.sample.bounds, 60)
+
+        def frame(*runs):
+            entries, losses, arrivals, spikes = {}, {}, [], []
+            for rule, run in zip(rates, runs, strict=True):
+                name, theta = NAMES[rule], run.up_to(t).theta
+                P = viz.on_grid(partial(model.predict, theta), model.sample.bounds, 60)
                 entries[rule] = viz.shading(P, model.sample)
-                entries[f"{rule}_title"] = (
-                    f"{NAMES[rule]}: {model.accuracy(run.at(t), test):.0%} on test"
-                )
-            gd, momentum, adam = (
-                "over 3,000" if (k := study.first_below(run.loss)) is None else f"{k:,}"
-                for run in runs.values()
-            )
-            spikes = " and ".join(
-                f"{scientific(spike)} times under {SPOKEN[rule]}"
-                for rule, run in runs.items()
-                if 2 < (spike := study.worst_spike(run.loss)) < np.inf
-            )
-            aside = f" The worst spike multiplies the best loss so far {spikes}." if spikes else ""
-            yield Frame(
-                f"Steps until the loss first falls below 0.2: gradient descent **{gd}**, momentum **{momentum}**, Adam **{adam}**.{aside}",
-                progress=progress,
-                losses=landscape.loss_curves(
-                    {NAMES[rule]: run.loss for rule, run in runs.items()}, 1e-3
-                ),
+                entries[f"{rule}_title"] = f"{name}: {model.accuracy(theta, test):.0%} on test"
+                losses[name], k = run.step_loss, study.first_below(run.step_loss)
+                arrivals.append(f"{SPOKEN[rule]} **{'over 3,000' if k is None else f'{k:,}'}**")
+                if 2 < (spike := study.worst_spike(run.step_loss)) < np.inf:
+                    spikes.append(f"by {scientific(spike)} under {SPOKEN[rule]}")
+            aside = f" The worst spike multiplies the best loss so far {' and '.join(spikes)}."
+            return Frame(
+                f"Steps until the loss first falls below 0.2: {', '.join(arrivals)}.{aside if spikes else ''}",
+                losses=landscape.loss_curves(losses, 1e-3),
                 low={"y": study.LOW_LOSS},
                 now={"x": t},
                 **viz.scatter(model.sample),
                 **entries,
             )
+
+        return animated(frame, *(study.race(rule, a, race_seed.value) for rule, a in rates.items()))
 
     return
 
@@ -664,17 +656,16 @@ def twelve_text():
 
 @app.cell
 def twelve_figure(page):
-    twelve_step = page.slider("twelve_step", "Step", range(0, 3001, 50), 3000, fps=8)
+    twelve_step = page.slider("twelve_step", "Step", study.RACE_STOPS, 3000, fps=8)
     twelve_rule = page.menu(
         "twelve_rule", "Loss curves of", {name: rule for rule, name in NAMES.items()}, "gd"
     )
-    SHADES = dict(
-        zip(
-            ["Smallest α", "Second", "Third", "Largest α"],
-            [viz.INK, viz.GOLD, viz.PURPLE, viz.FAINT],
-            strict=True,
-        )
-    )
+    SHADES = {
+        "Smallest α": viz.INK,
+        "Second": viz.GOLD,
+        "Third": viz.PURPLE,
+        "Largest α": viz.FAINT,
+    }
     twelve = page.figure(
         "twelve",
         [
@@ -709,47 +700,33 @@ def twelve_draw(SHADES, twelve, twelve_rule, twelve_step):
     def _():
         t, shown = twelve_step.value, twelve_rule.value
         entrants = [(rule, a) for rule, rates in study.RATES.items() for a in rates]
+        series = [NAMES[rule] for rule, _ in entrants]
         names = [f"{NAMES[rule]} at α = {a:g}" for rule, a in entrants]
-        for progress, runs in together({entrant: study.race(*entrant, 0) for entrant in entrants}):
+
+        def frame(*runs):
             trails = [
-                {
-                    "x": run.loss[: t + 1 : run.every],
-                    "y": run.measured[: t // run.every + 1],
-                    "series": NAMES[rule],
-                    "group": a,
-                }
-                for (rule, a), run in runs.items()
+                {"x": run.step_loss[run.t], "y": run.losses[:, 0], "series": series[k], "group": k}
+                for k, run in enumerate(run.up_to(t) for run in runs)
             ]
             train, test = np.array([(trail["x"][-1], trail["y"][-1]) for trail in trails]).T
             lowest, best = train.argmin(), test.argmin()
-            verdict = (
-                "No run tests better."
-                if test[best] == test[lowest]
-                else f"{names[best]} has a training loss of {scientific(train[best])}, yet tests best, at **{test[best]:.2f}**."
-            )
-            yield Frame(
-                f"{names[lowest]} has the lowest training loss at step {t:,}, {scientific(train[lowest])}, and a test loss of **{test[lowest]:.2f}**. {verdict}"
-                if t
-                else "All twelve runs start from the same weights.",
-                progress=progress,
+            says = f"{names[lowest]} has the lowest training loss at step {t:,}, {scientific(train[lowest])}, and a test loss of **{test[lowest]:.3f}**. "
+            if best == lowest:
+                says += "No run tests better."
+            else:
+                says += f"{names[best]} has a training loss of {scientific(train[best])}, yet tests best, at **{test[best]:.3f}**."
+            four = [runs[entrants.index((shown, a))].step_loss for a in study.RATES[shown]]
+            return Frame(
+                says if t else "All twelve runs start from the same weights.",
                 title=f"{NAMES[shown]}, α = {', '.join(map(str, study.RATES[shown]))}",
-                losses=landscape.loss_curves(
-                    {
-                        shade: runs[shown, a].loss
-                        for shade, a in list(zip(SHADES, study.RATES[shown], strict=True))[::-1]
-                    },
-                    1e-3,
-                ),
+                losses=landscape.loss_curves(dict([*zip(SHADES, four, strict=True)][::-1]), 1e-3),
                 trails=viz.stack(*trails),
-                heads={
-                    "x": train,
-                    "y": test,
-                    "series": [NAMES[rule] for rule, _ in entrants],
-                    "tip": names,
-                },
+                heads={"x": train, "y": test, "series": series, "tip": names},
                 best={"x": train[best], "y": test[best]},
                 now={"x": t},
             )
+
+        return animated(frame, *(study.race(rule, a, 0) for rule, a in entrants))
 
     return
 
@@ -826,33 +803,24 @@ def batch_draw(
         *_, bowl, best = study.noisy_line(batch_seed.value)
         sizes = {"Mini-batches": batch_size.value, "All rows": study.ROWS}
         settings = batch_alpha.value, batch_decay.value, batch_seed.value
-        for progress, runs in together(
-            {name: study.noisy_descent(size, *settings) for name, size in sizes.items()}
-        ):
-            offsets = {name: run.thetas - best for name, run in runs.items()}
-            excess = {name: bowl.loss(offset) for name, offset in offsets.items()}
-            few, every = (
-                f"over {study.NOISY_STEPS * size:,}"
-                if (k := study.first_below(excess[name], 0.1)) is None
-                else f"{k * size:,}"
-                for name, size in sizes.items()
-            )
-            yield Frame(
-                f"To come within 0.1 of the lowest loss, batches of {batch_size.value} look at **{few}** rows, and full batches at {every}. Over their last 30 steps, the small batches stay **{scientific(excess['Mini-batches'][-30:].mean())}** above it on average.",
-                progress=progress,
+
+        def frame(*runs):
+            offsets, curves, work = {}, [], []
+            for (name, size), run in zip(sizes.items(), runs, strict=True):
+                offsets[name] = run.thetas - best
+                excess, rows = bowl.loss(offsets[name]), size * run.t
+                curves.append({"x": rows[1:], "y": excess[1:].clip(1e-6), "series": name})
+                k = study.first_below(excess, 0.1)
+                work.append(f"over {rows[-1]:,}" if k is None else f"{rows[k]:,}")
+            jitter = bowl.loss(offsets["Mini-batches"][-30:]).mean()
+            return Frame(
+                f"To come within 0.1 of the lowest loss, batches of {batch_size.value} look at **{work[0]}** rows, and full batches at {work[1]}. Over their last 30 steps, the small batches stay **{scientific(jitter)}** above it on average.",
+                losses=viz.stack(*curves),
                 **landscape.ground(bowl, AROUND, 0.5),
                 **landscape.paths(offsets),
-                losses=viz.stack(
-                    *(
-                        {
-                            "x": size * np.arange(1, len(excess[name])),
-                            "y": excess[name][1:].clip(1e-6),
-                            "series": name,
-                        }
-                        for name, size in sizes.items()
-                    )
-                ),
             )
+
+        return animated(frame, *(study.noisy_descent(size, *settings) for size in sizes.values()))
 
     return
 
@@ -916,41 +884,28 @@ def schedule_figure(page):
 def schedule_draw(PLANS, peak, schedule_batch, schedules, warm_up):
     @schedules.live
     def _():
-        at, t = study.PEAKS.index(peak.value), np.unique([*range(0, 301, 5), warm_up.value - 1])
-        plans = dict(
-            zip(
-                PLANS,
-                [(0, False), (0, True), (warm_up.value, False), (warm_up.value, True)],
-                strict=True,
-            )
-        )
-        factors = viz.curves(
-            t, {name: list(map(study.schedule(*plan), t)) for name, plan in plans.items()}
-        )
-        for progress, runs in together(
-            {name: study.scheduled(*plan, schedule_batch.value) for name, plan in plans.items()}
-        ):
-            medians = {name: np.median(run.measured, axis=-1) for name, run in runs.items()}
-            ends = ", ".join(
-                f"{name.lower()} **{scientific(loss[-1, at]) if loss[-1, at] < np.inf else 'diverged'}**"
-                for name, loss in medians.items()
-            )
-            cold, warm = (
-                np.isinf(runs[name].measured[-1, at]).sum() for name in ("Constant", "Warm-up")
-            )
-            yield Frame(
-                f"The median final loss at α = {peak.value:g}: {ends}. Of the five starts, {cold} diverged at a constant step size and {warm} after a warm-up.",
-                progress=progress,
-                factors=factors,
-                losses=landscape.loss_curves(
-                    {name: loss[:, at].clip(max=10) for name, loss in medians.items()},
-                    every=study.SCHEDULE_EVERY,
-                ),
-                ends=viz.curves(
-                    study.PEAKS, {name: loss[-1].clip(max=10) for name, loss in medians.items()}
-                ),
+        at, rise = study.PEAKS.index(peak.value), warm_up.value
+        plans = [(0, False), (0, True), (rise, False), (rise, True)]  # warm-up steps, and decay
+        t = np.unique([*range(0, 301, 5), rise - 1])
+        factors = [list(map(study.schedule(*plan), t)) for plan in plans]
+
+        def frame(*runs):
+            curves, ends, said = {}, {}, []
+            for name, run in zip(PLANS, runs, strict=True):
+                median = np.median(run.losses[:, 0], axis=-1)  # a row a stop, a column a peak
+                curves[name], ends[name] = median[:, at].clip(max=10), median[-1].clip(max=10)
+                end = scientific(median[-1, at]) if median[-1, at] < np.inf else "diverged"
+                said.append(f"{name.lower()} **{end}**")
+            cold, _, warm, _ = (np.isinf(run.losses[-1, 0, at]).sum() for run in runs)
+            return Frame(
+                f"The median final loss at α = {peak.value:g}: {', '.join(said)}. Of the five starts, {cold} diverged at a constant step size and {warm} after a warm-up.",
+                factors=viz.curves(t, dict(zip(PLANS, factors, strict=True))),
+                losses=landscape.loss_curves(curves, every=study.SCHEDULE_EVERY),
+                ends=viz.curves(study.PEAKS, ends),
                 now={"x": peak.value},
             )
+
+        return animated(frame, *(study.scheduled(*plan, schedule_batch.value) for plan in plans))
 
     return
 
@@ -1013,23 +968,16 @@ def scaling_figure(AROUND, OFFSETS, page):
 def scaling_draw(AROUND, feature_mean, feature_sd, scaling):
     @scaling.live
     def _():
-        bowls = dict(
-            zip(
-                ["Raw", "Standardised"],
-                study.raw_and_standardised(feature_mean.value, feature_sd.value),
-                strict=True,
-            )
-        )
+        raw, standardised = study.raw_and_standardised(feature_mean.value, feature_sd.value)
         runs, entries = {}, {}
-        for name, bowl in bowls.items():
+        for name, bowl in {"Raw": raw, "Standardised": standardised}.items():
             steepest = bowl.curvatures[1]
             runs[name] = descend(bowl, "gd", 1 / steepest, start=study.OFFSET, steps=100)
             entries |= landscape.ground(bowl, AROUND, steepest / 3, name)
             entries |= landscape.paths({name: runs[name].theta}, name=name)
 
-        raw, standardised = (bowl.condition_number for bowl in bowls.values())
         return Frame(
-            f"Standardising takes κ from **{scientific(raw)}** to **{scientific(standardised)}**. Given 100 steps of α = 1/h, for the steepest curvature h, to get within 0.001, the raw fit **{outcome(runs['Raw'])}** and the standardised one **{outcome(runs['Standardised'])}**.",
+            f"Standardising takes κ from **{scientific(raw.condition_number)}** to **{scientific(standardised.condition_number)}**. Given 100 steps of α = 1/h, for the steepest curvature h, to get within 0.001, the raw fit **{outcome(runs['Raw'])}** and the standardised one **{outcome(runs['Standardised'])}**.",
             losses=landscape.loss_curves({name: run.loss for name, run in runs.items()}, 1e-6),
             **entries,
         )
@@ -1083,28 +1031,16 @@ def decay_figure(page):
 def decay_draw(GROUPS, decay, ratio, strength):
     @decay.live
     def _():
+        l2, adamw = regularizers.useless_weights(strength.value, ratio.value)
+
         t = np.arange(0, 301, 5)
-        kinds = {"l2": False, "adamw": True}
-        for progress, runs in together(
-            {
-                name: regularizers.useless_weights(decoupled, strength.value, ratio.value)
-                for name, decoupled in kinds.items()
-            }
-        ):
-            l2, adamw = (np.abs(run.measured[-1]) for run in runs.values())
-            yield Frame(
-                f"After 300 steps with the L2 penalty, the weights with small gradients are at **{l2[0]:.2f}** and those with large ones at **{l2[2]:.2f}**. With AdamW they are at **{adamw[0]:.2f}** and **{adamw[2]:.2f}**.",
-                progress=progress,
-                plain=viz.curves(
-                    t, {"(1 − αλ)ᵗ": (1 - regularizers.DECAY_ALPHA * strength.value) ** t}
-                ),
-                **{
-                    name: viz.curves(
-                        t[: len(run.measured)], dict(zip(GROUPS, run.measured.T, strict=True))
-                    )
-                    for name, run in runs.items()
-                },
-            )
+        plain = (1 - regularizers.DECAY_ALPHA * strength.value) ** t
+        return Frame(
+            f"After 300 steps with the L2 penalty, the weights with small gradients are at **{signed(l2[-1, 0])}** and those with large ones at **{signed(l2[-1, 2])}**. With AdamW they are at **{signed(adamw[-1, 0])}** and **{signed(adamw[-1, 2])}**.",
+            plain=viz.curves(t, {"(1 − αλ)ᵗ": plain}),
+            l2=viz.curves(t, dict(zip(GROUPS, l2[t].T, strict=True))),
+            adamw=viz.curves(t, dict(zip(GROUPS, adamw[t].T, strict=True))),
+        )
 
     return
 
@@ -1207,47 +1143,33 @@ def regularise_draw(
     def _():
         sample, validation, test = data.dataset, data.held_out(100, 1), data.held_out(1000)
         model = regularizers.roomy_model(sample)
-        settings = {
-            "free": (0, 0, 0),
-            "held": (weight_decay.value, dropout.value, input_noise.value),
-        }
-        for progress, runs in together(
-            {
-                name: regularizers.regularised(sample, validation, *chosen)
-                for name, chosen in settings.items()
-            }
-        ):
-            last = {name: run.every * (len(run.thetas) - 1) for name, run in runs.items()}
-            if stop_early.value:
-                last["held"] = regularizers.early_stop(runs["held"])
-            stopped = f" and stopped at step {last['held']}" * stop_early.value
+        train = partial(regularizers.regularised, sample, validation)
+        chosen = weight_decay.value, dropout.value, input_noise.value
+
+        def frame(free, held):
+            used = regularizers.early_stop(held) if stop_early.value else held
             entries, scores = {}, {}
-            for name, run in runs.items():
-                theta = run.at(last[name])
-                entries[name] = viz.shading(
-                    viz.on_grid(partial(model.predict, theta), sample.bounds, 70), sample
-                )
-                entries[f"{name}_losses"] = landscape.loss_curves(
-                    dict(zip(["Training", "Validation"], run.measured.T, strict=True)),
-                    0.01,
-                    run.every,
+            for name, run, theta in [("free", free, free.theta), ("held", held, used.theta)]:
+                P = viz.on_grid(partial(model.predict, theta), sample.bounds, 70)
+                training, validated = run.losses.T.clip(0.01)
+                entries[name] = viz.shading(P, sample)
+                entries[f"{name}_losses"] = viz.curves(
+                    run.t, {"Training": training, "Validation": validated}
                 )
                 scores[name] = (
                     f"{model.accuracy(theta, sample):.0%} of its sample right and **{model.accuracy(theta, test):.1%}** of new points, with a test loss of **{model.loss(theta, test):.2f}**"
                 )
-            yield Frame(
-                f"Left alone, the network gets {scores['free']}. Regularised{stopped}, it gets {scores['held']}.",
-                progress=progress,
-                stop={
-                    "x": last["held"],
-                    "y": max(
-                        runs["held"].measured[last["held"] // regularizers.FIT_EVERY, 1], 0.01
-                    ),
-                },
+            how = f" and stopped at step {used.t[-1]}" if stop_early.value else ""
+            second = f"Regularised{how}, it gets {scores['held']}."
+            return Frame(
+                f"Left alone, the network gets {scores['free']}. {second if any(chosen) or stop_early.value else 'No regulariser is on yet.'}",
+                stop={"x": used.t[-1], "y": max(used.losses[-1, 1], 0.01)},
                 **viz.scatter(sample),
                 **viz.true_boundary(sample),
                 **entries,
             )
+
+        return animated(frame, train(0, 0, 0), train(*chosen))
 
     return
 
@@ -1294,35 +1216,26 @@ def thinning_figure(page):
 def thinning_draw(data, thinning, thinning_B, thinning_rate):
     @thinning.live
     def _():
-        sample, test, B = data.dataset, data.held_out(500), thinning_B.value
-        model = regularizers.roomy_model(sample)
-        for progress, runs in together(
-            {
-                "net": regularizers.regularised(
-                    sample, data.held_out(100, 1), 0, thinning_rate.value, 0
-                )
-            }
-        ):
-            theta = runs["net"].thetas[-1]
-            members = regularizers.thinned(model.net, theta, thinning_rate.value, B)
-            alone, averaged = regularizers.alone_and_averaged(model, members, test)
+        sample, validation, test = data.dataset, data.held_out(100, 1), data.held_out(500)
+        model, rate, B = regularizers.roomy_model(sample), thinning_rate.value, thinning_B.value
 
-            each = np.array(
-                [
-                    viz.on_grid(partial(model.predict, one), sample.bounds, 32)
-                    for one in (theta, *members)
-                ]
-            )
-            yield Frame(
-                f"On 500 new points, a thinned network gets **{alone:.1%}** right on average. The mean prediction of {B} gets **{averaged:.1%}**, and the whole network, in a single pass, **{model.accuracy(theta, test):.1%}**.",
-                progress=progress,
-                members=viz.tiles(
-                    viz.class_pixels(each[1:7]), [f"network {b + 1}" for b in range(min(B, 6))], 3
-                ),
-                average=viz.shading(each[1:].mean(axis=0), sample),
-                whole=viz.shading(each[0], sample),
+        def surface(theta):
+            return viz.on_grid(partial(model.predict, theta), sample.bounds, 32)
+
+        def frame(run):
+            members = regularizers.thinned(model.net, run.theta, rate, B)
+            alone, averaged = regularizers.alone_and_averaged(model, members, test)
+            each = np.array([surface(theta) for theta in members])
+            captions = [f"network {b + 1}" for b in range(min(B, 6))]
+            return Frame(
+                f"On 500 new points, a thinned network gets **{alone:.1%}** right on average. The mean prediction of {B} gets **{averaged:.1%}**, and the whole network, in a single pass, **{model.accuracy(run.theta, test):.1%}**.",
+                members=viz.tiles(viz.class_pixels(each[:6]), captions, 3),
+                average=viz.shading(each.mean(axis=0), sample),
+                whole=viz.shading(surface(run.theta), sample),
                 **viz.scatter(sample),
             )
+
+        return animated(frame, regularizers.regularised(sample, validation, 0, rate, 0))
 
     return
 

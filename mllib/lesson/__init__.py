@@ -1,5 +1,6 @@
 """The marimo parts that lessons share. docs/architecture.md shows how they make a lesson."""
 
+from mllib.lesson.animation import animated
 from mllib.lesson.controls import Edits, Presets, log_steps, steps
 from mllib.lesson.exercises import (
     choice_question,
@@ -16,6 +17,7 @@ __all__ = [
     "Edits",
     "Page",
     "Presets",
+    "animated",
     "choice_question",
     "derivation",
     "log_steps",

@@ -10,7 +10,7 @@ from mllib import datasets, nn
 from mllib.arrays import Data, Floats
 from mllib.datasets import Dataset
 from mllib.studies import HELD_OUT_SEED
-from mllib.studies.recording import Recording, record
+from mllib.studies.runs import Run, record
 from mllib.studies.sharing import cached, resumable
 
 DEPTH, BATCH = 20, 32
@@ -169,23 +169,20 @@ def circle(seed: int) -> tuple[Dataset, Dataset]:
     return datasets.circle(150, seed=seed), datasets.circle(500, seed=HELD_OUT_SEED + seed)
 
 
-def accuracy(net: nn.Network, theta: Floats, data: Dataset) -> Floats:
-    share: Floats = (net.classify(theta, data.X) == data.y).mean(axis=-1)
+def accuracy(run: Run, data: Dataset) -> Floats:
+    share: Floats = (run.net.classify(run.theta, data.X) == data.y).mean(axis=-1)
     return share
 
 
-def shallow_network(width: int) -> nn.Network:
-    return nn.mlp([2, width, 2], "tanh", "softmax", exact_symmetry=True)
-
-
 @resumable()
-def three_starts(width: int, nudge: float, seed: int) -> Iterator[Recording]:
+def three_starts(width: int, nudge: float, seed: int) -> Iterator[Run]:
     """Train from zeros, from equal units (each weight nudged at random), and from random ones."""
-    net, (X, y) = shallow_network(width), circle(seed)[0]
+    net = nn.mlp([2, width, 2], "tanh", "softmax", exact_symmetry=True)
+    X, y = circle(seed)[0]
     random = net.initialize(nn.xavier(), seed=seed)
     equal = net.equal_units(random) + net.initialize(nn.normal(nudge), seed=seed + 1)
     starts = np.stack([np.zeros(net.size), equal, random])
-    return record(nn.train(net, starts, X, y, nn.Adam(0.03), STEPS), STEPS)
+    return record(net, nn.train(net, starts, X, y, nn.Adam(0.03)), range(0, STEPS + 1, 4))
 
 
 def distinct_units(net: nn.Network, theta: Floats, within: float = 1e-3) -> int:
@@ -195,16 +192,11 @@ def distinct_units(net: nn.Network, theta: Floats, within: float = 1e-3) -> int:
     return int((~np.tril(same, -1).any(axis=1)).sum())
 
 
-def deep_network(cure: str, depth: int) -> nn.Network:
-    return nn.mlp([2, *[12] * depth, 2], "relu", "softmax", **CURES[cure])
-
-
-@resumable(64)
-def train_deep(
-    cure: str, gain: float, depth: int, optimiser: str, seed: int
-) -> Iterator[Recording]:
+@resumable()
+def train_deep(cure: str, gain: float, depth: int, optimiser: str, seed: int) -> Iterator[Run]:
     """With one seed, every cure starts from the same weights."""
-    net, (X, y) = deep_network(cure, depth), circle(seed)[0]
+    net = nn.mlp([2, *[12] * depth, 2], "relu", "softmax", **CURES[cure])
+    X, y = circle(seed)[0]
     start = net.initialize(nn.scaled(gain), seed=seed)
     steps = nn.train(net, start, X, y, OPTIMISERS[optimiser], STEPS, on_divergence="mark")
-    return record(steps, STEPS, every=STEPS // 10)
+    return record(net, steps, [0, 1, 2, *range(5, STEPS + 1, 5)])

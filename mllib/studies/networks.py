@@ -12,8 +12,8 @@ from mllib.linear import LinearRegression, LogisticRegression
 from mllib.linear.coordinates import with_intercept
 from mllib.linear.families import sigmoid
 from mllib.metrics import mean_squared_error
-from mllib.studies.runs import GLIMPSE, Run, record, until
-from mllib.studies.sharing import cached, paced, resumable
+from mllib.studies.runs import Run, record, stops
+from mllib.studies.sharing import cached, resumable
 
 GATES = {"xor": (0, 1, 1, 0), "or": (0, 1, 1, 1), "and": (0, 0, 0, 1)}
 STARTS = 20
@@ -35,7 +35,7 @@ def train_head(head: str, width: int, activation: str) -> Iterator[Run]:
     data = line_sample(head)
     net = nn.mlp([1, width, 3 if head == "softmax" else 1], activation, head)
     start = net.initialize(nn.scaled(), nn.normal(0.5))
-    return record(net, nn.train(net, start, data.X, data.y, nn.Adam(0.03), 500), [data])
+    return record(net, nn.train(net, start, data.X, data.y, nn.Adam(0.03)), stops(500), [data])
 
 
 def plain_glm(head: str, x: Floats) -> tuple[Floats, float]:
@@ -77,7 +77,7 @@ def train_xor(width: int, activation: str, batch: int) -> Iterator[Run]:
     """Twenty networks at once, each from a start of its own."""
     data, net = gate("xor"), nn.mlp([2, width, 2], activation, "softmax")
     starts = net.initialize(nn.scaled(), seed=range(batch * STARTS, (batch + 1) * STARTS))
-    return record(net, nn.train(net, starts, data.X, data.y, nn.Adam(0.05), 1000), [data])
+    return record(net, nn.train(net, starts, data.X, data.y, nn.Adam(0.05)), stops(1000), [data])
 
 
 def xor_outcomes(run: Run) -> tuple[Ints, Ints]:
@@ -109,12 +109,25 @@ def interpolant(h: int) -> tuple[nn.Network, Floats]:
 
 
 @resumable()
-def train_sine(h: int, seed: int) -> Iterator[Run]:
-    """The same network, trained on 129 exact points. Its input is centred: u = 2x − 1."""
-    net, x = nn.mlp([1, h, 1], "relu"), FINE[::8]
-    start = net.initialize(nn.scaled(), nn.scaled(), seed=seed)
-    steps = nn.train(net, start, 2 * x[:, None] - 1, target(x), nn.Adam(0.01), 2000)
-    return record(net, steps, [])
+def train_sine(seed: int) -> Iterator[Run]:
+    """A network of each width, trained on 129 exact points. The input is centred: u = 2x − 1."""
+    net, x = nn.mlp([1, max(WIDTHS), 1], "relu"), FINE[::8]
+    starts = np.array([_padded_start(net, h, seed) for h in WIDTHS])
+    steps = nn.train(net, starts, 2 * x[:, None] - 1, target(x), nn.Adam(0.01))
+    return record(net, steps, stops(2000))
+
+
+def _padded_start(wide: nn.Network, h: int, seed: int) -> Floats:
+    """A start of h units inside a wider network, so that all widths can train in one array.
+
+    The spare units have weights of zero. They are dead, and so they stay.
+    """
+    narrow, theta = nn.mlp([1, h, 1], "relu"), np.zeros(wide.size)
+    drawn = narrow.weights(narrow.initialize(nn.scaled(), nn.scaled(), seed=seed))
+    for layer, (W, b) in wide.weights(theta).items():
+        rows, columns = drawn[layer][0].shape
+        W[:rows, :columns], b[:, :columns] = drawn[layer]
+    return theta
 
 
 @dataclass(frozen=True)
@@ -148,23 +161,8 @@ def written_fit(h: int) -> Fit:
     return Fit(net.predict(theta, FINE[:, None])[:, 0], np.arange(h)[None] / h)
 
 
-def trained_fit(run: Run) -> Fit:
+def trained_fit(run: Run, h: int) -> Fit:
     """A unit max(w u + b, 0) bends at u = −b/w, and u = 2x − 1."""
-    W, b = run.net.weights(run.thetas)[1]
-    return Fit(run.net.predict(run.theta, 2 * FINE[:, None] - 1)[:, 0], (1 - b / W)[:, 0] / 2)
-
-
-def sine_sweep(first: int, step: int, seed: int) -> Iterator[tuple[float, Run, dict[int, float]]]:
-    """Progress, the run of width `first`, and the error of each width that has reached `step`."""
-
-    def work() -> Iterator[tuple[float, Run, dict[int, float]]]:
-        errors: dict[int, float] = {}
-        for k, h in enumerate(sorted(WIDTHS, key=lambda h: h != first)):
-            for run in until(train_sine(h, seed), step):
-                if h == first:
-                    shown = run
-                if run.progress == 1:
-                    errors[h] = trained_fit(run).error
-                yield (k + run.progress) / len(WIDTHS), shown, dict(sorted(errors.items()))
-
-    return paced(work(), GLIMPSE)
+    thetas = run.thetas[:, WIDTHS.index(h)]
+    w, b = (part[:, 0, :h] for part in run.net.weights(thetas)[1])
+    return Fit(run.net.predict(thetas[-1], 2 * FINE[:, None] - 1)[:, 0], (1 - b / w) / 2)

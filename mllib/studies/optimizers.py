@@ -11,7 +11,7 @@ from mllib.datasets import Dataset
 from mllib.nn.schedules import Schedule
 from mllib.preprocessing import StandardScaler
 from mllib.studies import HELD_OUT_SEED
-from mllib.studies.recording import Recording, record
+from mllib.studies.runs import Run, record
 from mllib.studies.sharing import cached, resumable
 from mllib.studies.surfaces import OPTIMISERS, Bowl, line_bowl
 
@@ -47,7 +47,7 @@ def share_right(P: Floats, data: Dataset) -> Floats:
     return share
 
 
-RACE_STEPS, RACE_EVERY, LOW_LOSS = 3000, 50, 0.2
+RACE_STOPS, LOW_LOSS = range(0, 3001, 50), 0.2
 RATES = {
     "gd": (0.1, 0.3, 1, 2),
     "momentum": (0.01, 0.03, 0.1, 0.3),
@@ -65,14 +65,14 @@ def spirals(seed: int) -> tuple[Model, Dataset]:
 
 
 @resumable(64)
-def race(optimiser: str, alpha: float, seed: int) -> Iterator[Recording]:
+def race(optimiser: str, alpha: float, seed: int) -> Iterator[Run]:
     """Full-batch training, measuring the test loss. With one seed, all runs share their start."""
     model, test = spirals(seed)
     X, y = model.sample
     start = model.net.initialize(nn.he(), nn.normal(1), seed=seed, dtype=np.float32)
     rule = OPTIMISERS[optimiser](alpha, 0.9)
-    steps = nn.train(model.net, start, model.inputs(X), y, rule, RACE_STEPS, on_divergence="mark")
-    return record(steps, RACE_STEPS, RACE_EVERY, lambda step: model.loss(step.theta, test))
+    steps = nn.train(model.net, start, model.inputs(X), y, rule, 3000, on_divergence="mark")
+    return record(model.net, steps, RACE_STOPS, [(model.inputs(test.X), test.y)])
 
 
 def first_below(loss: Floats, level: float = LOW_LOSS) -> int | None:
@@ -99,11 +99,12 @@ def noisy_line(seed: int) -> tuple[Floats, Floats, Bowl, Floats]:
 
 
 @resumable()
-def noisy_descent(batch_size: int, alpha: float, decay: bool, seed: int) -> Iterator[Recording]:
+def noisy_descent(batch_size: int, alpha: float, decay: bool, seed: int) -> Iterator[Run]:
     """Fit a line by stochastic gradient descent."""
     x, y, _, best = noisy_line(seed)
+    line = nn.mlp([1, 1])
     steps = nn.train(
-        nn.mlp([1, 1]),
+        line,
         best + OFFSET,
         x[:, None],
         y,
@@ -114,7 +115,7 @@ def noisy_descent(batch_size: int, alpha: float, decay: bool, seed: int) -> Iter
         seed=seed,
         on_divergence="mark",
     )
-    return record(steps, NOISY_STEPS)
+    return record(line, steps, range(NOISY_STEPS + 1))
 
 
 def raw_and_standardised(mean: float, sd: float) -> tuple[Bowl, Bowl]:
@@ -132,7 +133,7 @@ def schedule(warm_up: int, decay: bool) -> Schedule:
 
 
 @resumable()
-def scheduled(warm_up: int, decay: bool, batch_size: int) -> Iterator[Recording]:
+def scheduled(warm_up: int, decay: bool, batch_size: int) -> Iterator[Run]:
     """Fit a sine with momentum. It measures the loss on all rows, for each peak α and 5 starts."""
     data = datasets.sine(128, noise=0.1)
     X, y = StandardScaler().fit_transform(data.X), data.y
@@ -148,10 +149,5 @@ def scheduled(warm_up: int, decay: bool, batch_size: int) -> Iterator[Recording]
         schedule=schedule(warm_up, decay),
         on_divergence="mark",
     )
-
-    def whole_loss(step: nn.Step) -> Floats:
-        theta = step.theta if step.t else step.theta[:1]  # every α has the same starts
-        with np.errstate(all="ignore"):
-            return np.where(step.diverged, np.inf, net.loss(theta, X, y))
-
-    return record(steps, SCHEDULE_STEPS, SCHEDULE_EVERY, whole_loss, keep_theta=False)
+    stops = range(0, SCHEDULE_STEPS + 1, SCHEDULE_EVERY)
+    return record(net, steps, stops, [(X, y)], keep_theta=False)

@@ -95,10 +95,7 @@ def train(recipe: Recipe, data: Dataset, *held_out: Dataset) -> Iterator[Run]:
         seed=recipe.seed,
         on_divergence="mark",
     )
-    for run in record(net, steps, samples):
-        yield run
-        if run.t[-1] == STOPS[-1]:
-            return
+    return record(net, steps, STOPS, samples)
 
 
 def accuracy(recipe: Recipe, run: Run, data: Dataset) -> float:

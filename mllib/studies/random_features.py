@@ -9,7 +9,7 @@ import numpy as np
 from mllib import datasets, nn
 from mllib.arrays import Floats
 from mllib.linear import LogisticRegression
-from mllib.studies.sharing import cached, paced, resumable
+from mllib.studies.sharing import cached, resumable
 
 WIDTHS = (5, 10, 20, 50, 100, 200, 500, 1000)
 STEPS = 600
@@ -53,31 +53,37 @@ def contest(h: int, s: float, seed: int) -> Iterator[Pair]:
         return Model(surface, float(right.mean()), float(moved))
 
     yield Pair(0)
-    for step in paced(nn.train(net, start, TRAINING.X, TRAINING.y, nn.Adam(0.05), STEPS)):
+    for step in nn.train(net, start, TRAINING.X, TRAINING.y, nn.Adam(0.05), STEPS):
         yield Pair(step.t / (STEPS + 1))
     yield Pair(1, judge(step.theta), judge(solve_head(net, start)))
 
 
-def sweep(
-    first: int, s: float, seed: int
-) -> Iterator[tuple[float, dict[int, tuple[Model, Model]]]]:
-    """Progress, and (learned, frozen) for each width that is done. `first` goes first."""
-    done: dict[int, tuple[Model, Model]] = {}
+@dataclass(frozen=True)
+class Sweep:
+    """The models of each width that is done, from the narrowest up."""
+
+    progress: float
+    learned: dict[int, Model]
+    frozen: dict[int, Model]
+
+
+def sweep(first: int, s: float, seed: int) -> Iterator[Sweep]:
+    """A contest at every width, beginning with `first`."""
+    learned: dict[int, Model] = {}
+    frozen: dict[int, Model] = {}
     work = {h: h + 50 for h in sorted(WIDTHS, key=lambda h: h != first)}
     for h in work:
-        before = sum(work[width] for width in done)
+        before = sum(work[width] for width in learned)
         for pair in contest(h, s, seed):
             if pair.learned and pair.frozen:
-                done[h] = pair.learned, pair.frozen
-            yield (
-                (before + pair.progress * work[h]) / sum(work.values()),
-                dict(sorted(done.items())),
-            )
+                learned = dict(sorted((learned | {h: pair.learned}).items()))
+                frozen = dict(sorted((frozen | {h: pair.frozen}).items()))
+            yield Sweep((before + pair.progress * work[h]) / sum(work.values()), learned, frozen)
 
 
-def narrowest(done: dict[int, tuple[Model, Model]], kind: int) -> int | None:
-    """The first width at which the learned (0) or frozen (1) model is 90% right."""
-    return min((h for h, pair in done.items() if pair[kind].accuracy >= 0.9), default=None)
+def narrowest(models: dict[int, Model]) -> int | None:
+    """The first width that is 90% right."""
+    return min((h for h, model in models.items() if model.accuracy >= 0.9), default=None)
 
 
 def kernel(x: Floats, query: float, h: int, s: float, seed: int) -> Floats:

@@ -5,33 +5,38 @@ from collections.abc import Iterator
 import numpy as np
 
 from mllib import nn
-from mllib.arrays import Data, Floats
+from mllib.arrays import Floats
 from mllib.datasets import Dataset
+from mllib.nn.optimizers import adam, decay
 from mllib.studies.optimizers import Model, share_right
-from mllib.studies.recording import Recording, record
-from mllib.studies.sharing import resumable
+from mllib.studies.runs import Run, record
+from mllib.studies.sharing import cached, resumable
 
 DECAY_STEPS, DECAY_ALPHA = 300, 0.01
 
 
-@resumable()
-def useless_weights(decoupled: bool, strength: float, ratio: float) -> Iterator[Recording]:
+@cached()
+def useless_weights(strength: float, ratio: float) -> tuple[Floats, Floats]:
     """Three groups of 100 weights start at 1. Their gradients are noise of size 1/ratio, 1, ratio.
 
     L2 adds λθ to that gradient. AdamW leaves the gradient alone, and shrinks θ by itself.
+    Each result has a row for each step, and in it the mean of each group.
     """
     rng, sizes = np.random.default_rng(0), np.array([[1 / ratio], [1], [ratio]])
-    l2, weight_decay = (0, strength) if decoupled else (strength, 0)
+    start: Floats = np.ones((3, 100))
+    penalised, decayed, history = start, start, [(start, start)]
+    m1 = v1 = m2 = v2 = 0 * start
+    settings = DECAY_ALPHA, nn.Adam.beta1, nn.Adam.beta2, nn.Adam.eps
+    for t in range(1, DECAY_STEPS + 1):
+        g = sizes * rng.normal(size=start.shape)
+        penalised, m1, v1 = adam(penalised, g + strength * penalised, m1, v1, t, *settings)
+        decayed, m2, v2 = adam(decay(decayed, DECAY_ALPHA, strength), g, m2, v2, t, *settings)
+        history.append((penalised, decayed))
+    means = np.mean(history, axis=-1)
+    return means[:, 0], means[:, 1]
 
-    def gradient(theta: Floats) -> Data:
-        return sizes * rng.normal(size=theta.shape) + l2 * theta
 
-    rule = nn.AdamW(DECAY_ALPHA, weight_decay=weight_decay)
-    steps = nn.descend(lambda theta: np.zeros(3), gradient, np.ones((3, 100)), rule, DECAY_STEPS)
-    return record(steps, DECAY_STEPS, 5, lambda step: step.theta.mean(axis=1), keep_theta=False)
-
-
-FIT_STEPS, FIT_EVERY = 600, 10
+FIT_STOPS = range(0, 601, 10)
 
 
 def roomy_model(sample: Dataset, dropout: float = 0, noise: float = 0) -> Model:
@@ -42,23 +47,19 @@ def roomy_model(sample: Dataset, dropout: float = 0, noise: float = 0) -> Model:
 
 @resumable()
 def regularised(
-    sample: Dataset, validation: Dataset, decay: float, dropout: float, noise: float
-) -> Iterator[Recording]:
+    sample: Dataset, validation: Dataset, weight_decay: float, dropout: float, noise: float
+) -> Iterator[Run]:
     """Train with AdamW. It measures the training and validation losses, free of any noise."""
     model = roomy_model(sample, dropout, noise)
     start = model.net.initialize(nn.he(), seed=0, dtype=np.float32)
-    rule = nn.AdamW(0.01, weight_decay=decay)
-    steps = nn.train(model.net, start, model.inputs(sample.X), sample.y, rule, FIT_STEPS)
-
-    def losses(step: nn.Step) -> list[Floats]:
-        return [model.loss(step.theta, data) for data in (sample, validation)]
-
-    return record(steps, FIT_STEPS, FIT_EVERY, losses)
+    rule = nn.AdamW(0.01, weight_decay=weight_decay)
+    samples = [(model.inputs(data.X), data.y) for data in (sample, validation)]
+    return record(model.net, nn.train(model.net, start, *samples[0], rule), FIT_STOPS, samples)
 
 
-def early_stop(run: Recording) -> int:
-    """The step at which the validation loss was lowest."""
-    return run.every * int(run.measured[:, 1].argmin())
+def early_stop(run: Run) -> Run:
+    """The run up to the stop at which its validation loss was lowest."""
+    return run.up_to(run.t[run.losses[:, 1].argmin()])
 
 
 def thinned(net: nn.Network, theta: Floats, rate: float, count: int) -> Floats:

@@ -6,9 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mllib import nn
-from mllib.arrays import Floats, Ints
-from mllib.datasets import Dataset
-from mllib.studies.sharing import paced
+from mllib.arrays import Data, Floats, Ints
 
 # Close together at first, where a network changes fastest. They also bound a run's memory.
 STOPS = (
@@ -18,7 +16,6 @@ STOPS = (
     *range(300, 1000, 10),
     *range(1000, 3001, 25),
 )
-GLIMPSE = 0.015  # seconds of training between frames, which leaves time to draw one
 
 
 def stops(last: int) -> tuple[int, ...]:
@@ -27,13 +24,13 @@ def stops(last: int) -> tuple[int, ...]:
 
 @dataclass(frozen=True)
 class Run:
-    """A row for each stop so far. Leading axes of θ, such as seeds, follow in every array."""
+    """Training so far. Leading axes of θ, such as seeds, follow in every array."""
 
     net: nn.Network
-    t: Ints
-    thetas: Floats
+    t: Ints  # the stops so far; a run that diverges ends there, on its last sound θ
+    thetas: Floats  # at each stop
     losses: Floats  # (stops, samples, ...): on each sample, with no dropout or penalty
-    diverged: bool = False  # then the last row is the last sound θ
+    step_loss: Floats  # at every step, as the optimiser saw it. Any loss is ∞ once diverged
     progress: float = 1
 
     @property
@@ -41,46 +38,48 @@ class Run:
         latest: Floats = self.thetas[-1]
         return latest
 
+    @property
+    def diverged(self) -> bool:
+        return bool(np.isinf(self.step_loss[-1]).all())
+
     def up_to(self, step: int) -> "Run":
+        """The run as it was at the last stop that is not after `step`."""
         k = int(np.searchsorted(self.t, step, side="right"))
-        diverged = self.diverged and k == len(self.t)
-        return Run(self.net, self.t[:k], self.thetas[:k], self.losses[:k], diverged)
+        seen = self.step_loss[: self.t[k - 1] + 1]
+        return Run(self.net, self.t[:k], self.thetas[:k], self.losses[:k], seen)
 
 
-def record(net: nn.Network, steps: Iterable[nn.Step], samples: Sequence[Dataset]) -> Iterator[Run]:
-    """Follow `nn.train`, and yield the run so far at each of `STOPS`."""
-    k, t = 0, np.array(STOPS)
+def record(
+    net: nn.Network,
+    steps: Iterable[nn.Step],
+    stops: Sequence[int],
+    samples: Sequence[Iterable[Data]] = (),
+    keep_theta: bool = True,
+) -> Iterator[Run]:
+    """Follow `nn.train`. At each stop, measure the loss on each (X, y) and yield the run so far."""
+    k, t, last = 0, np.array(stops), stops[-1]
     for step in steps:
         if step.t == 0:
-            thetas = np.empty((len(t), *step.theta.shape))
+            thetas = np.empty((len(t) * keep_theta, *step.theta.shape), step.theta.dtype)
             losses = np.empty((len(t), len(samples), *step.loss.shape))
-        diverged = bool(step.diverged.all())
-        if diverged or step.t == t[k]:
-            t[k], thetas[k] = step.t, step.theta
-            for i, sample in enumerate(samples):
-                losses[k, i] = net.loss(step.theta, sample.X, sample.y)
-            k += 1
-            yield Run(net, t[:k], thetas[:k], losses[:k], diverged)
-
-
-def until(runs: Iterable[Run], step: int, seconds: float = GLIMPSE) -> Iterator[Run]:
-    """The run as it was at `step`, after a few glimpses of it on the way if it has yet to train."""
-
-    def approach() -> Iterator[Run]:
-        for run in runs:
-            if run.t[-1] >= step or run.diverged:
-                yield run.up_to(step)
+            step_loss = np.empty((last + 1, *step.loss.shape))
+        step_loss[step.t] = step.loss
+        ended = step.t == last or step.diverged.all()
+        if ended or step.t == t[k]:
+            t[k], thetas[k : k + 1] = step.t, step.theta
+            with np.errstate(all="ignore"):
+                for i, (X, y) in enumerate(samples):
+                    losses[k, i] = np.where(step.diverged, np.inf, net.loss(step.theta, X, y))
+            k, progress = k + 1, 1 if ended else step.t / last
+            yield Run(net, t[:k], thetas[:k], losses[:k], step_loss[: step.t + 1], progress)
+            if ended:
                 return
-            yield replace(run, progress=run.t[-1] / step)
-
-    return paced(approach(), seconds)
 
 
-def together(trainings: Sequence[Iterable[Run]], step: int) -> Iterator[tuple[Run, ...]]:
-    """`until` for several runs at once. Those that arrive first wait for the rest."""
-    approaches = [until(runs, step, GLIMPSE / len(trainings)) for runs in trainings]
-    latest = tuple(map(next, approaches))
-    yield latest
-    while any(run.progress < 1 for run in latest):
-        latest = tuple(map(next, approaches, latest))
-        yield latest
+def until(runs: Iterable[Run], step: int) -> Iterator[Run]:
+    """A run's progress towards `step`, and no further. It ends with the run as it was there."""
+    for run in runs:
+        if run.t[-1] >= step or run.progress == 1:
+            yield run.up_to(step)
+            return
+        yield replace(run, progress=run.t[-1] / step)

@@ -1,4 +1,4 @@
-"""Pictures of a network's insides: sizes layer by layer, histograms, and hidden units' lines."""
+"""Pictures of a network's insides: its sizes layer by layer, and their histograms."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,13 +6,8 @@ from typing import Any
 import numpy as np
 
 from mllib.arrays import Data, Floats
-from mllib.datasets import Dataset
-from mllib.nn import Network
-from mllib.viz.frames import stack
-from mllib.viz.images import on_grid
 from mllib.viz.marks import Series, band, boxes, lines, rule
 from mllib.viz.panels import Axis, Panel
-from mllib.viz.strokes import between, zero_line
 from mllib.viz.theme import BLUE, FAINT, GOLD, PURPLE
 
 FORWARD, BACKWARD = BLUE, PURPLE
@@ -70,27 +65,6 @@ def ridges(shares: Floats, beyond: Floats, ends: Sequence[float], title: str) ->
         },
         "values": Axis(title, (ends[0] - width, ends[1] + 3 * width)),
     }
-
-
-def predictions(net: Network, theta: Floats, data: Dataset, size: int = 48) -> Floats:
-    """A network's class probabilities over the plane of a data set."""
-    return on_grid(lambda X: net.predict(theta, X), data.bounds, size)
-
-
-def unit_lines(W: Floats, b: Floats, reach: float = 3) -> dict[str, Data]:
-    """Rows for `segments`: the line x·w + b = 0 of each hidden unit that has any weight."""
-    alive = W.any(axis=0)
-    return between(*zero_line(W[:, alive], b[0, alive], reach))
-
-
-def strands(x: Data, values: Floats, series: str) -> dict[str, Any]:
-    """Rows for `lines`: a line for each column of `values`, all in one series."""
-    return stack(
-        *(
-            {"x": x, "y": column.round(3), "series": series, "group": k}
-            for k, column in enumerate(values.T)
-        )
-    )
 
 
 def cobweb(sizes: Floats) -> dict[str, Data]:

@@ -1,4 +1,4 @@
-"""Rows for the smaller pictures of networks: many runs' curves, and a plane being bent."""
+"""Rows for the smaller pictures of networks: many curves, units' lines, a plane being bent."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,10 +8,10 @@ import numpy as np
 from mllib.arrays import Array, Data, Floats
 from mllib.datasets import Dataset
 from mllib.linear.families import sigmoid
-from mllib.studies.playground import SQUARE
 from mllib.studies.runs import Run
 from mllib.viz.images import on_grid, picture
 from mllib.viz.playground import SURFACE, prediction_pixels, sample_rows
+from mllib.viz.strokes import between, zero_line
 
 HIDDEN = np.array([(-1.1, 1.1), (-1.1, 1.1)])  # room for two tanh units
 
@@ -38,8 +38,8 @@ def bent_plane(run: Run, data: Dataset, bend: float) -> dict[str, Any]:
     mesh = np.concatenate([np.dstack([lines, along]), np.dstack([along, lines])])
 
     def moved(X: Floats) -> Floats:
-        between: Floats = (1 - bend) * X / 2 + bend * run.net.forward(run.theta, X).A[last - 1]
-        return between
+        part_way: Floats = (1 - bend) * X / 2 + bend * run.net.forward(run.theta, X).A[last - 1]
+        return part_way
 
     def grid_rows(points: Floats) -> dict[str, Array]:
         x, y = points.reshape(-1, 2).T.round(3)
@@ -57,13 +57,11 @@ def bent_plane(run: Run, data: Dataset, bend: float) -> dict[str, Any]:
     P = on_grid(lambda A: sigmoid(A @ W + b), HIDDEN, SURFACE)
     return entries | {
         "head": picture(prediction_pixels(P, "sigmoid"), HIDDEN),
-        "line": line_rows(W[:, 0], b.item()),
+        "line": unit_lines(W, b),
     }
 
 
-def line_rows(w: Floats, b: float) -> dict[str, Any] | None:
-    """Rows for `segments`: the line w·x + b = 0, long enough to cross any of these planes."""
-    if not w.any():
-        return None
-    nearest, along = -b * w / (w @ w), np.ptp(SQUARE) * np.array([-w[1], w[0]]) / np.hypot(*w)
-    return dict(zip(["x", "y", "x2", "y2"], [*(nearest - along), *(nearest + along)], strict=True))
+def unit_lines(W: Floats, b: Data) -> dict[str, Data]:
+    """Rows for `segments`: the line x·w + b = 0 of each unit that has any weight."""
+    alive = W.any(axis=0)
+    return between(*zero_line(W[:, alive], np.ravel(b)[alive], reach=4))

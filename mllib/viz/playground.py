@@ -148,6 +148,8 @@ class Scene:
             status += f", test **{losses[1]}**"
             if test.class_names:
                 status += f" ({accuracy(self.recipe, run, test):.0%} right)"
+        if run.losses[-1, 0] > 2 * run.losses[0, 0]:
+            status += f". It began at {run.losses[0, 0]:.3g}: **try a smaller step size**"
         return f"{status}. At the ring, {self._formula()}."
 
     def _formula(self) -> str:

@@ -30,6 +30,7 @@ def test_it_plays_answers_meanwhile_pauses_and_scrubs_back(visit, url):
     at_first = visit.says("playground")
     play = card.locator("[data-action=play]")
 
+    card.get_by_text("More settings").click()
     play.click()
     wait_until_it_says(visit, r"Step \d\d")
     card.get_by_role("switch", name="Backward view").click()

@@ -89,16 +89,16 @@ def test_the_wide_limit_matches_arithmetic_and_saturated_networks():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_only_randomness_breaks_symmetry(seed):
-    net, new = study.shallow_network(8), study.circle(seed)[1]
-    zeros, equal, random = end = final(study.three_starts(8, 0, seed)).thetas[-1]
+    run, new = final(study.three_starts(8, 0, seed)), study.circle(seed)[1]
+    net, (zeros, equal, random) = run.net, run.theta
     assert np.flatnonzero(zeros).tolist() == [net.size - 2, net.size - 1]
     assert [study.distinct_units(net, theta, 0) for theta in (equal, random)] == [1, 8]
-    right = study.accuracy(net, end, new)
+    right = study.accuracy(run, new)
     assert right[0] < 0.56
     assert right[1] < 0.72
     assert right[2] > 0.92
-    nudged = final(study.three_starts(8, 0.01, seed)).thetas[-1, 1]
-    assert study.accuracy(net, nudged, new) > right[1] + 0.1
+    nudged = final(study.three_starts(8, 0.01, seed))
+    assert study.accuracy(nudged, new)[1] > right[1] + 0.1
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,6 @@ def test_only_randomness_breaks_symmetry(seed):
     ],
 )
 def test_what_rescues_a_bad_gain(cure, gain, optimiser, learns):
-    net = study.deep_network(cure, 8)
-    ends = [final(study.train_deep(cure, gain, 8, optimiser, seed)).thetas[-1] for seed in range(3)]
-    right = np.median([study.accuracy(net, end, study.circle(k)[1]) for k, end in enumerate(ends)])
+    ends = [final(study.train_deep(cure, gain, 8, optimiser, seed)) for seed in range(3)]
+    right = np.median([study.accuracy(end, study.circle(k)[1]) for k, end in enumerate(ends)])
     assert right > 0.8 if learns else right < 0.56

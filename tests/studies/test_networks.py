@@ -58,13 +58,23 @@ def test_the_interpolant_joins_the_dots_with_the_promised_error():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_training_falls_far_short_of_the_interpolant(seed):
-    fit = networks.trained_fit(final(networks.train_sine(64, seed)))
+    fit = networks.trained_fit(final(networks.train_sine(seed)), 64)
     assert 8 * networks.written_fit(64).error < fit.error < 0.1
     assert 20 <= fit.inside <= 44
 
 
+def test_a_padded_network_trains_as_it_would_alone():
+    net, x = nn.mlp([1, 8, 1], "relu"), networks.FINE[::8]
+    start = net.initialize(nn.scaled(), nn.scaled(), seed=1)
+    end = nn.finish(
+        nn.train(net, start, 2 * x[:, None] - 1, networks.target(x), nn.Adam(0.01), 200)
+    )
+    fit = networks.trained_fit(final(until(networks.train_sine(1), 200)), 8)
+    assert_allclose(fit.values[::8], net.predict(end.theta, 2 * x[:, None] - 1)[:, 0], atol=1e-9)
+
+
 def test_kinks_are_where_the_trained_curve_bends():
-    fit = networks.trained_fit(final(until(networks.train_sine(8, 1), 200)))
+    fit = networks.trained_fit(final(until(networks.train_sine(1), 200)), 8)
     bends = networks.FINE[1:-1][np.abs(np.diff(fit.values, 2)) > 1e-9]
     assert np.abs(bends[:, None] - fit.bends["x"]).min(axis=1).max() < 1 / 1024
 

@@ -42,6 +42,12 @@ def test_divergence_is_named_and_the_steps_before_it_remain():
     assert not at(1, recipe, data).diverged
 
 
+def test_a_run_that_ends_worse_than_it_began_says_so():
+    data, recipe = square_sample("circle", 100), Recipe(hidden=(8,), rate=10)
+    assert "smaller step size" in Scene(recipe, at(3, recipe, data), data).says()
+    assert "smaller step size" not in Scene(recipe, at(0, recipe, data), data).says()
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_the_suggested_experiments_show_what_their_buttons_say(seed):
     def score(shape, step, **settings):

@@ -9,9 +9,7 @@ from mllib.studies.sharing import final
 
 
 def test_only_adamw_shrinks_all_weights_alike():
-    l2, adamw = (
-        final(regularizers.useless_weights(kind, 0.5, 10)).measured[-1] for kind in (False, True)
-    )
+    l2, adamw = (means[-1] for means in regularizers.useless_weights(0.5, 10))
     assert_allclose(adamw, (1 - 0.01 * 0.5) ** 300, atol=0.04)
     assert l2[0] < 0.05
     assert l2[2] > 0.8
@@ -26,11 +24,11 @@ def test_every_regulariser_lowers_the_test_loss(seed):
         final(regularizers.regularised(sample, validation, *settings))
         for settings in [(0, 0, 0), (3, 0, 0), (0, 0, 0.4), (0, 0.6, 0)]
     )
-    assert model.accuracy(free.thetas[-1], sample) > 0.95
-    for theta in [free.at(regularizers.early_stop(free)), *(run.thetas[-1] for run in held)]:
-        assert model.loss(theta, test) < 0.7 * model.loss(free.thetas[-1], test)
+    assert model.accuracy(free.theta, sample) > 0.95
+    for theta in [regularizers.early_stop(free).theta, *(run.theta for run in held)]:
+        assert model.loss(theta, test) < 0.7 * model.loss(free.theta, test)
 
-    theta = held[-1].thetas[-1]
+    theta = held[-1].theta
     members = regularizers.thinned(model.net, theta, 0.6, 100)
     alone, averaged = regularizers.alone_and_averaged(model, members, test)
     assert averaged > alone

@@ -1,12 +1,12 @@
 import numpy as np
 from numpy.testing import assert_allclose
 
-from mllib.viz import depth
+from mllib.viz import depth, networks
 
 
 def test_a_units_line_lies_where_its_sum_is_zero():
     W, b = np.array([[1.0, 0, -2], [3, 0, 0.5]]), np.array([[0.5, 0, -1]])
-    rows = depth.unit_lines(W, b)
+    rows = networks.unit_lines(W, b)
     for x, y in [("x", "y"), ("x2", "y2")]:
         assert_allclose(rows[x] * W[0, ::2] + rows[y] * W[1, ::2], -b[0, ::2])
 
