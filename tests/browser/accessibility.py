@@ -1,6 +1,8 @@
-"""Run axe-core on lessons, in light and dark, and list what it finds. It needs npm.
+"""Run axe-core on lessons in light and dark, with every fold open, and list what it finds.
 
 python -m tests.browser.accessibility [LESSON ...]
+
+It needs npm.
 """
 
 import subprocess
@@ -10,6 +12,8 @@ from pathlib import Path
 
 from tests.browser.harness import NOTEBOOKS, Visit, chromium, serve
 from tests.notebooks.driver import LESSONS
+
+OPEN_FOLDS = "document.querySelectorAll('.ml-fold, .ml-choice').forEach((d) => (d.open = true))"
 
 
 def main(names: list[str]) -> None:
@@ -22,17 +26,14 @@ def main(names: list[str]) -> None:
         for name in names or LESSONS:
             for theme in ("light", "dark"):
                 visit = Visit(browser).open(f"{url}?file={name}.py&theme={theme}")
-                for figure in visit.names[:2]:
+                for figure in visit.names:
                     visit.settled(figure)
-                visit.page.evaluate(
-                    "document.querySelectorAll('.ml-more').forEach(d => d.open = true)"
-                )
+                visit.page.evaluate(OPEN_FOLDS)
                 visit.page.evaluate(axe)
                 for found in visit.page.evaluate("axe.run().then(result => result.violations)"):
                     nodes = found["nodes"]
-                    print(
-                        f"{name}, {theme}: {found['id']} x {len(nodes)}: {nodes[0]['html'][:160]}"
-                    )
+                    print(f"{name}, {theme}: {found['id']} x {len(nodes)}")
+                    print(*sorted({f"    {node['html'][:160]}" for node in nodes})[:5], sep="\n")
                 visit.page.close()
 
 

@@ -31,7 +31,7 @@ def site(scratch: Path, names: list[str]) -> None:
             visit.page.goto(f"{url}{name}.html")
             visit.wait_for(visit.page.locator("figure:is([data-state=done], [data-state=partial])"))
             first = time.perf_counter() - start
-            visit.wait_for(visit.page.locator(".ml-neighbours a[href]"))
+            visit.wait_for(visit.page.locator(".ml-neighbours"))
             for figure in visit.names:
                 assert visit.settled(figure).get_attribute("data-state") == "done", visit.says(
                     figure

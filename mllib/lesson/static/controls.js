@@ -87,6 +87,7 @@ const controls = {
     if (kind === "points") node.querySelector("button").disabled = !this.get(node.dataset.control);
     if (kind !== "slider") return;
     const text = labels[this.position(node)];
+    if (text === undefined) return; // marimo is replacing it
     node.querySelector(".ml-value").firstChild.data = text;
     if (input) input.ariaValueText = text;
   },
