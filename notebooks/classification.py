@@ -23,7 +23,7 @@ with app.setup:
     from mllib.linear.objective import Objective
     from mllib.linear.perceptron import perceptron_pass
     from mllib.studies import classification
-    from mllib.viz.magnitudes import counted
+    from mllib.viz.magnitudes import counted, scientific
     from mllib.viz import Axis, Frame, Panel
     from mllib.viz import classification as draw
     from mllib.viz.contours import contour_lines
@@ -148,13 +148,18 @@ def idea_text():
 
     ## Learning only from mistakes
 
-    The **perceptron** is older and blunter. It says class 1 whenever $z > 0$, and visits the points one by
-    one. If it is right, it does nothing. If it is wrong, it adds the point to $\theta$ for class 1, or
-    subtracts it for class 0. That is the same update again, with $h$ forced to be 0 or 1.
+    The **perceptron** is older and blunter. Its $h$ is 1 if $z > 0$ and 0 if $z < 0$, and a tie counts as wrong. It visits the points
+    one by one, and makes the same update again for each:
+
+    $$
+    \theta \leftarrow \theta - \big(h(x_i) - y_i\big)\,x_i
+    $$
+
+    If it is right, nothing changes. If it is wrong, it adds the point to $\theta$ for class 1, or subtracts it for
+    class 0. Here $x_1$ and $x_2$ are measured from the middle of the picture.
 
     Data is **separable** if some line gets every point right. The perceptron is then certain to stop, at the
-    first such line that it meets. Otherwise it never stops. Either way it gives no probability, only a side. Here it
-    measures each point from the middle of the picture.
+    first such line that it meets. Otherwise it never stops. Either way it gives no probability, only a side.
     """)
 
 
@@ -262,11 +267,12 @@ def newton_text():
     \end{gathered}
     $$
 
-    Here $h_i$ is short for $h(x_i)$. $H$ does not involve the labels, so it equals its own average over them. Using that
-    average is called **Fisher scoring**, and here the two methods are one. The catch is the price: with $d$
-    features, a gradient takes about $nd$ operations and a Hessian $nd^2$. In the race below,
-    descent takes the largest step that is sure not to overshoot. The map shows two of the weights, with the
-    rest held at their best values.
+    Here $h_i$ is short for $h(x_i)$. **Fisher scoring** replaces $H$ by its average over all the labels that might
+    have been. This $H$ does not involve the labels, so the two methods are one.
+
+    The catch is the price: with $d$ features, a gradient takes about $nd$ operations and a Hessian $nd^2$. Below, the two race
+    on $n = 500$ points, and descent takes the largest step that is sure not to overshoot. The map shows two of
+    the weights, with the rest held at their best values.
     """)
 
 
@@ -282,7 +288,9 @@ def newton_figure(page):
             viz.rule("finish", "y", "Finish line"),
             viz.lines(f"by_{name}", draw.RUNNERS, pin=True),
             viz.dots(f"now_{name}", draw.RUNNERS, size=90, clip=False),
-            x=Axis(x_title, (0, 100)),
+            x=Axis(
+                x_title, (1, classification.RACE_STEPS), log=True, ticks=[1, 3, 10, 30, 100, 300]
+            ),
             y=Axis("J above its least", draw.GAPS, log=True, room=60),
             title=title,
             aspect=1,
@@ -337,7 +345,7 @@ def newton_draw(newton, race_d, race_rho, race_seed, race_step):
             "Newton wins" if ratio > 1.1 else "descent wins" if ratio < 0.9 else "they are level"
         )
         return Frame(
-            f"On 500 rows Newton finishes in **{counted(fast, 'step')}**, and descent needs **{slow or 'over 300'}**. Each Newton step costs as much as {race.price:.1f} of descent's, or {fast * race.price:.1f} in all. By arithmetic, **{winner}**.",
+            f"Newton reaches the finish line in **{counted(fast, 'step')}**, and descent needs **{slow or 'over 300'}**. A Newton step takes {race.price:.1f} times the arithmetic, so its work is that of **{fast * race.price:.0f}** steps of descent. On work, **{winner}**.",
             finish={"y": classification.FINISH},
             **draw.race_entries(race, race_step.value),
         )
@@ -360,7 +368,9 @@ def softmax_text():
     The loss is still minus the logarithm of the true class's probability, and is called **cross-entropy**. Two
     classes tie where their scores are equal, so every border is straight. Only differences between scores
     matter. With two classes the formula is $\sigma$ of their one difference: logistic regression again.
-    A small penalty $\tfrac12\lambda\lVert\theta\rVert^2$ on the slopes is added to $J$, for a reason that comes next.
+
+    We also add a ridge penalty $\tfrac12\lambda\lVert\theta\rVert^2$ to $J$, where $\lVert\theta\rVert^2$ is the sum of the squared slopes. The next
+    section shows why.
     """)
 
 
@@ -417,9 +427,10 @@ def softmax_draw(classes, classes_data, classes_penalty, query):
         at = query.value.move([sample.bounds @ [0.56, 0.44]])[:1]
         z, names = model.intercept_ + model.coef_ @ at[0], sample.class_names
         p, right = softmax(z), (model.predict(X).argmax(axis=1) == y).mean()
-        says = f"At the ring, **{names[p.argmax()]}** has the highest score, and a probability of **{p.max():.1%}**. The model gets {right:.1%} of its {len(y)} training points right."
+        chance = f"{p.max():.1%}" if p.max() < 0.999 else "over 99.9%"
+        says = f"At the ring, **{names[p.argmax()]}** has the highest score, and a probability of **{chance}**. The model gets {right:.1%} of its {len(y)} training points right."
         if len(names) == 2:
-            says += f" Logistic regression with the matching penalty differs from it by **{classification.gap_to_logistic(model, sample):.6f}** at most."
+            says += f" Logistic regression's probabilities differ from these by **{scientific(classification.gap_to_logistic(model, sample))}** at most."
         return Frame(
             says,
             surface=viz.shading(viz.on_grid(model.predict, sample.bounds), sample),
@@ -448,7 +459,7 @@ def separable_text():
 
     If a line separates the classes, doubling $\theta$ keeps that line and makes every point surer. The loss
     falls again, so there is no best $\theta$: its length $\lVert\theta\rVert$ grows without end, and the sigmoid hardens
-    into a step. An **L2 penalty**, $\tfrac12\lambda\lVert\theta\rVert^2$ on the slopes, makes certainty cost something, and
+    into a step. The ridge penalty, also called the **L2 penalty**, makes certainty cost something, and
     the growth stops. Drag one point deep into the other class, and it stops without a penalty too.
     """)
 
@@ -533,16 +544,21 @@ def margin_text():
     mo.md(r"""
     ### Four ways to charge for a mistake
 
-    A point's **margin** is its score, with the sign flipped for class 0. It is positive when we are right, and large
-    when we are sure. What we really want to count is the **0–1 loss**, but that is flat, so it gives descent no
-    direction. The others are sloping stand-ins that never fall below it: **logistic** (divided here by $\log 2$, to make it 1 at margin 0), the
-    **hinge** of support vector machines, and the **exponential** loss of AdaBoost. A loss's slope is how hard the point pulls.
+    A point's **margin** $M$ is its score, with the sign flipped for class 0. It is positive when we are right, and large
+    when we are sure. What we really want is the **0–1 loss**, which charges 1 for each mistake. But that is flat, so it gives descent no
+    direction. Three sloping stand-ins never fall below it:
+
+    - **Logistic**, $\log(1 + e^{-M}) / \log 2$. This is our loss from above, scaled to be 1 at $M = 0$.
+    - **Hinge**, $\max(0, 1 - M)$, which support vector machines use.
+    - **Exponential**, $e^{-M}$, which AdaBoost uses.
+
+    A loss's slope is how hard the point pulls on the line.
     """)
 
 
 @app.cell
 def margin_figure(page):
-    margin = page.slider("margin", "Margin", steps(-2, 3, 0.05), -1)
+    margin = page.slider("margin", "Margin, M", steps(-2, 3, 0.05), -1)
     _cases = {
         "Sure and wrong": {"margin": -2},
         "Barely right": {"margin": 0.3},
@@ -555,7 +571,7 @@ def margin_figure(page):
                 viz.rule("now", "x", "This margin"),
                 viz.lines(name, LOSSES),
                 viz.Layer(viz.dots(f"{name}_now", LOSSES, size=90).charts),
-                x=Axis("Margin (right when positive)", (-2.1, 3.1)),
+                x=Axis("Margin, M (right when positive)", (-2.1, 3.1)),
                 y=Axis(label, (-0.2, 7.7), room=42),
                 title=title,
                 heights=(190, 270),
@@ -585,7 +601,7 @@ def margin_draw(margin, margins):
             if m >= 1
             else "The point is on the right side, yet all three stand-ins want it further in."
             if m > 0
-            else f"The exponential loss pulls **{pull['Exponential'] / pull['Logistic']:.1f} times** as hard as the logistic, whose pull never passes 1/log 2."
+            else f"The exponential loss pulls **{pull['Exponential'] / pull['Logistic']:.1f} times** as hard as the logistic, whose pull never passes {1 / np.log(2):.2f}."
         )
         return Frame(
             f"At margin {margin.value:g} the 0–1 loss is {loss['0–1']:.0f}, logistic **{loss['Logistic']:.2f}**, hinge **{loss['Hinge']:.2f}** and exponential **{loss['Exponential']:.2f}**. {verdict}",

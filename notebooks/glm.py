@@ -51,6 +51,7 @@ def opening_figure(page):
     n = page.slider("n", "Points, n", [40, 60, 100, 200, 400], 100)
     seed = page.seed("seed")
     _query, _drag = viz.rule("query", "x", "Query"), [viz.Drag({"query": "px"})]
+    _spread = viz.band("spread", {"": viz.PURPLE}, "{spread_label}")
 
     def _at(name):
         return viz.dots(name, {"At the query": viz.PURPLE}, shape="ring", size=170)
@@ -59,7 +60,9 @@ def opening_figure(page):
         "opening",
         [
             draw.score_panel(_query, _at("eta_at"), title="A straight line…", gestures=_drag),
-            draw.mean_panel(_query, _at("mean_at"), title="…is bent into a mean…", gestures=_drag),
+            draw.mean_panel(
+                _spread, _query, _at("mean_at"), title="…is bent into a mean…", gestures=_drag
+            ),
             draw.distribution_panel(title="…of a whole distribution"),
         ],
         controls=[family, query, n, seed],
@@ -100,6 +103,7 @@ def opening_draw(family, n, opening, query, seed):
             eta_at={"x": q, "y": eta},
             mean_at={"x": q, "y": h},
             **draw.model_entries(sample, theta),
+            **draw.spread_entries(sample, theta),
             **draw.distribution_entries(family.value, glm.distribution(family.value, eta), tallest),
         )
 
@@ -113,7 +117,7 @@ def idea_text():
     are **generalised linear models** (GLMs), and a GLM is built from three assumptions:
 
     1. Given $x$, the output $y$ is drawn from an **exponential family**: a kind of distribution that is
-       steered by a score $\eta$ ("eta").
+       steered by a score. The last lesson called the score $z$; here it has its usual name, $\eta$ ("eta").
     2. We predict that distribution's mean.
     3. The score is linear in the features: $\eta = \theta^\top x$.
 
@@ -133,8 +137,10 @@ def idea_text():
 
     $T(y)$ is what we record about $y$, usually $y$ itself. The **base** $b(y)$ is the shape before $\eta$ tilts it. The
     **log-partition** $a(\eta)$ is there only to make the probabilities add up to one, and yet it knows a
-    great deal: its slope $a'(\eta)$ is the mean of $T(y)$, and its curvature $a''(\eta)$ is the variance. Classes have
-    one score each, and the slider moves class 0's. The Gaussian has its variance fixed at 1.
+    great deal. Its slope $a'(\eta)$ is the mean of $T(y)$. Its curvature $a''(\eta)$ is the **variance**, the average
+    squared distance from that mean.
+
+    Here the Gaussian has its variance fixed at 1. Classes have one score each, and the slider moves class 0's.
     """)
 
 
@@ -150,7 +156,8 @@ def family_figure(page):
         [
             draw.distribution_panel(title="The distribution"),
             Panel(
-                viz.lines("a", {"a(η)": viz.INK, "Tangent": viz.ORANGE}, dashed=["Tangent"]),
+                viz.lines("a", {"a(η)": viz.INK}),
+                viz.segments("tangent", {"Tangent": viz.ORANGE}, dashed=True, strokeWidth=2),
                 viz.dots("touch", {"This η": viz.INK}, size=90),
                 x=_eta,
                 y=Axis(name="partition", room=44),
@@ -169,7 +176,7 @@ def family_figure(page):
                 gestures=_drag,
             ),
         ],
-        viz.Listing("table", "The table behind every GLM", height=125),
+        viz.Listing("table", "The table behind every GLM", height=118),
         controls=[shown, eta],
         more=[rival],
         description="A distribution as its score moves, with its log-partition, whose slope and curvature match its mean and variance.",
@@ -183,34 +190,23 @@ def family_figure(page):
 def family_draw(eta, families, rival, shown):
     @families.live
     def _():
-        name, others, every = shown.value, (rival.value, 0), np.linspace(-2.6, 2.6, 105)
-        shape = glm.distribution(
-            name, np.array([eta.value, *others] if name == "categorical" else [eta.value])
-        )
+        name, at, others = shown.value, eta.value, (rival.value, 0)
+        shape = glm.distribution(name, np.array([at, *others] if name == "categorical" else [at]))
+        every = np.linspace(-2.6, 2.6, 105)
         a, slope, curvature = glm.along_first_score(name, every, others)
-        here, tilt, bend = glm.along_first_score(name, np.array([eta.value]), others)[:, 0]
+        here, tilt, bend = glm.along_first_score(name, np.array([at]), others)[:, 0]
 
-        ends = {"gaussian": [(-1, 4), (-3, 3)], "poisson": [(-1, 14), (0, 14)]}.get(
-            name, [(-0.5, 3.5), (0, 1)]
-        )
         what = "the indicator of class 0" if name == "categorical" else "y"
         return Frame(
-            f"Adding up over the distribution, {what} has mean **{shape.mean:z.3f}** and variance **{shape.variance:.3f}**. At η = {eta.value:g}, the slope of a is **{tilt:z.3f}** and its curvature is **{bend:.3f}**.",
-            a=viz.curves(
-                every,
-                {
-                    "a(η)": a,
-                    "Tangent": np.where(
-                        abs(every - eta.value) < 1.2, here + tilt * (every - eta.value), np.nan
-                    ),
-                },
-            ),
-            touch={"x": eta.value, "y": here},
+            f"Adding up over the distribution, {what} has mean **{shape.mean:z.3f}** and variance **{shape.variance:.3f}**. At η = {at:g}, the slope of a is **{tilt:z.3f}** and its curvature is **{bend:.3f}**.",
+            a=viz.curves(every, {"a(η)": a}),
+            tangent={"x": at - 1, "y": here - tilt, "x2": at + 1, "y2": here + tilt},
+            touch={"x": at, "y": here},
             derivatives=viz.curves(every, {"Slope, a′": slope, "Curvature, a″": curvature}),
-            mean={"x": eta.value, "y": shape.mean},
-            variance={"x": eta.value, "y": shape.variance},
-            partition=Axis("a(η)", ends[0]),
-            moments=Axis("Mean or variance", ends[1]),
+            mean={"x": at, "y": shape.mean},
+            variance={"x": at, "y": shape.variance},
+            partition=Axis("a(η)", draw.PARTITIONS[name]),
+            moments=Axis("Mean or variance", draw.MOMENTS[name]),
             table=draw.family_table(name),
             **draw.distribution_entries(name, shape, 0.5 if name == "gaussian" else 1),
         )
@@ -257,7 +253,7 @@ def gradient_figure(page):
                 ],
             ),
             draw.mean_panel(
-                viz.segments("misses", {"Pulls up": viz.GOLD, "Pulls down": viz.PURPLE}),
+                viz.segments("misses", draw.PULLS),
                 viz.dots("extra", {"Movable": viz.INK}, shape="ring", size=200),
                 title="The misses: drag the ringed point",
                 gestures=[viz.Drag({"extra_x": "px", "extra_y": "py"})],
@@ -305,15 +301,9 @@ def gradient_draw(extra_x, extra_y, gradient, intercept, pulled, slope):
         )
         entries = draw.model_entries(sample, theta)
         return Frame(
-            f"Your line costs J = {J:.3f}. {advice} The mean of (h − y)x is **{vector(formula, 3)}**. Nudging θ₀ and θ₁ and watching J, with no calculus, gives **{vector(nudged, 3)}**.",
+            f"Your line costs J = {J:.3f}. {advice} The gradient, the mean of (h − y)x, is **{vector(formula, 3)}**. Nudging θ₀ and θ₁ and watching J, with no calculus, gives **{vector(nudged, 3)}**.",
             handles={"x": handles, "y": glm.scores(theta, handles)[:, 0]},
-            misses={
-                "x": x,
-                "x2": x,
-                "y": y,
-                "y2": h,
-                "series": np.where(y > h, "Pulls up", "Pulls down"),
-            },
+            misses=draw.miss_rows(x, y, h),
             extra={"x": x[-1], "y": entries["points"]["y"][-1]},
             **draw.cost_entries(sample, theta, best, formula),
             **entries,
@@ -328,10 +318,10 @@ def solver_text():
     ## One solver for all
 
     Newton's method also needs the curvature, and that is the variance $a''(\eta)$. Written out, its step is a problem
-    that we can already solve: weighted least squares, on made-up targets $z_i$ with weights $w_i$.
+    that we can already solve: weighted least squares, on made-up targets $t_i$ with weights $w_i$.
 
     $$
-    w_i = a''(\eta_i), \qquad z_i = \eta_i + \frac{y_i - h(x_i)}{w_i}
+    w_i = a''(\eta_i), \qquad t_i = \eta_i + \frac{y_i - h(x_i)}{w_i}
     $$
 
     Each target is the score that its point would like to have. Fit a line to them, work out new targets and
@@ -385,28 +375,25 @@ def solver_draw(solved, solver, start_0, start_1, step):
         sample = glm.simulate(solved.value, 60, 0)
         run = glm.newton(sample, (start_0.value, start_1.value))
 
-        last = len(run.gap) - 1
-        t, gaps, working = min(step.value, last), run.gap.clip(1e-12), {}
+        last, gaps = len(run.gap) - 1, run.gap.clip(1e-12)
+        t = min(step.value, last)
         theta, after = run.theta[t], run.theta[min(t + 1, last)]
         if solved.value == "categorical":
             note = "With three scores, each weight is a 3 × 3 table, so the targets are not drawn."
+        elif t == last:
+            note = "The line through the targets is now the line that made them."
+        elif solved.value == "gaussian":
+            note = "Every weight is 1 and every target is y, so this is plain least squares."
+        elif (share := glm.share_of_step_taken(sample, theta, after)) < 0.75:
+            note = f"The targets' line would overshoot, so the next step goes **1/{1 / share:.0f} of the way** to it."
         else:
-            z, w = glm.working_problem(sample.family, glm.scores(theta, sample.x)[:, 0], sample.y)
-            working = {
-                "targets": {"x": sample.x, "y": z.clip(-4.9, 4.9), "size": 12 + 70 * w / w.max()}
-            }
-            if t == last:
-                note = "The line through the targets is now the line that made them."
-            elif (share := glm.share_of_step_taken(sample, theta, after)) < 0.75:
-                note = f"The targets' line would overshoot, so the next step goes **1/{1 / share:.0f} of the way** to it."
-            else:
-                note = "The next line is the weighted least-squares fit to the targets."
+            note = "The next line is the weighted least-squares fit to the targets."
         return Frame(
-            f"At step {t} the cost is **{glm.cost(sample, theta):.6f}**. From this start the solver needs **{counted(last, 'step')}** to get twelve decimals right. {note}",
+            f"At step {t} the cost is **{glm.cost(sample, theta):.12f}**. From this start the solver needs **{counted(last, 'step')}** to settle it to twelve decimals. {note}",
+            targets=None if solved.value == "categorical" else draw.target_rows(sample, theta),
             next=draw.score_rows(after),
             gaps=viz.curves(np.arange(last + 1), {"Each step": gaps}),
             now={"x": t, "y": gaps[t]},
-            **working,
             **draw.model_entries(sample, theta),
         )
 
@@ -418,26 +405,28 @@ def counts_text():
     mo.md(r"""
     ## Real counts
 
-    The RAND Health Insurance Experiment recorded how often people saw a doctor in a year, and scored their chronic
-    diseases. Least squares says that each point of that score *adds* some visits. Poisson regression says that
-    it *multiplies* them, by $e^{\theta_1}$. Where most people are, the two means are close. What the models believe
-    about the spread is not: least squares is the Gaussian GLM, and puts the same bell around every mean.
+    The RAND Health Insurance Experiment recorded how often people saw a doctor in a year, and an index of their chronic
+    diseases. Least squares says that each point of that index *adds* some visits. Poisson regression says that
+    it *multiplies* them, by $e^{\theta_1}$.
+
+    Where most people are, the two means are close. But the models disagree about the spread. Least squares is the
+    Gaussian GLM, and puts the same bell around every mean, even if part of it lies below zero.
     """)
 
 
 @app.cell
 def counts_figure(page):
-    disease = page.slider("disease", "Chronic-disease score", range(46), 10)
+    disease = page.slider("disease", "Chronic-disease index", range(46), 10)
     counts_n = page.slider("counts_n", "Records, n", [100, 200, 500, 1000, 2019], 2019)
     counts_seed = page.seed("counts_seed", "Which records")
     counts = page.figure(
         "counts",
         [
             Panel(
-                viz.rule("now", "x", "This score"),
+                viz.rule("now", "x", "This index"),
                 viz.dots("groups", {"Group mean (size: records)": viz.BLUE}, opacity=0.6),
                 viz.lines("means", MODELS, pin=True),
-                x=Axis("Chronic-disease score", (-1.5, 60)),
+                x=Axis("Chronic-disease index", (-1.5, 60)),
                 y=Axis("Visits in a year", (-1, 25), room=44),
                 title="The mean",
                 gestures=[viz.Drag({"disease": "px"})],
@@ -477,7 +466,7 @@ def counts_draw(counts, counts_n, counts_seed, disease):
         means = {name: model.predict(every[:, None]) for name, model in models.items()}
         seen, (bell, poisson) = (study.y == k[:, None]).mean(axis=1), study.expected_shares(k)
         return Frame(
-            f"At score {disease.value}, least squares predicts **{means['Least squares'][disease.value]:.1f}** visits and Poisson **{means['Poisson'][disease.value]:.1f}** (× {np.exp(study.poisson.coef_[0]):.3f} a point). Overall, least squares expects **{study.below_zero:.0%}** of counts to be negative. Poisson expects none. But it expects {poisson[k == 0][0]:.0%} to be zero, and {seen[k == 0][0]:.0%} are.",
+            f"At index {disease.value}, least squares predicts **{means['Least squares'][disease.value]:.1f}** visits and Poisson **{means['Poisson'][disease.value]:.1f}** (× {np.exp(study.poisson.coef_[0]):.3f} a point). Least squares expects **{study.below_zero:.0%}** of all counts to be negative. Poisson never does, but it expects {poisson[k == 0][0]:.0%} zeros where there are {seen[k == 0][0]:.0%}.",
             groups={
                 "x": centre,
                 "y": mean.clip(max=24.5),
@@ -486,13 +475,7 @@ def counts_draw(counts, counts_n, counts_seed, disease):
             },
             means=viz.curves(every, means),
             now={"x": disease.value},
-            seen={
-                "x": k - 0.42,
-                "x2": k + 0.42,
-                "y": 0,
-                "y2": seen,
-                "tip": [f"{s:.1%}" for s in seen],
-            },
+            seen=draw.count_bars(k, seen, tip=[f"{share:.1%}" for share in seen]),
             expected=viz.curves(k, {"Least squares": bell, "Poisson": poisson}),
         )
 
@@ -509,7 +492,10 @@ def doubt_text():
     The curvature at the fit also gives each weight a **standard error**: how far it would move from sample to
     sample, if the family were right. A Poisson count's variance equals its mean. Real counts often vary more, because
     people differ in ways that the features miss. The ratio of variance to mean is the **dispersion**, and the
-    standard errors should be widened by its square root. The **deviance** is twice the total loss, measured from a perfect fit, and plays
+    standard errors should be widened by its square root.
+
+    Here the model has seven features. Coinsurance and the deductible are what a patient must pay, and health is
+    self-rated, against "excellent". The **deviance** is twice the total loss, measured from a perfect fit, and plays
     the part of the squared error.
     """)
 
@@ -542,7 +528,7 @@ def doubt_figure(page):
             ),
             Panel(
                 viz.rule("zero", "x", "No effect"),
-                viz.segments("intervals", {"As fitted": viz.GREEN, "Rescaled": viz.PURPLE}),
+                viz.segments("intervals", {"As fitted": viz.GREEN, "Corrected": viz.PURPLE}),
                 viz.dots("weights", {"Weight": viz.INK}),
                 x=Axis("Weight, θ", (-1.5, 1.5)),
                 y=Axis(labels=_features, room=118),
@@ -569,10 +555,15 @@ def doubt_draw(doubt, doubt_n, doubt_seed, simulated):
         h, row, units = model.predict(study.X), np.arange(7), np.array([10, 1, 1, 1, 1, 1, 1])
         theta, error = units * model.coef_, units * model.coef_stderr_
         _, _, mean, variance = glm.grouped(h, study.y, h.argsort().argsort() * 10 // len(h))
-        reach = {"Rescaled": 2 * widening * error, "As fitted": 2 * error}
+        reach = {"Corrected": 2 * widening * error, "As fitted": 2 * error}
         clear = {name: (abs(theta) > r).sum() for name, r in reach.items()}
+        verdict = (
+            f"close to a Poisson's 1, so the standard errors can stand. **{clear['As fitted']}** of the 7 weights are clear of zero"
+            if abs(widening - 1) < 0.1
+            else f"so the standard errors should be **{widening:.1f} times** as wide. That leaves **{clear['Corrected']}** of the 7 weights clear of zero, where {clear['As fitted']} seemed to be"
+        )
         return Frame(
-            f"The dispersion is **{study.dispersion:.1f}**, so the standard errors should be multiplied by **{widening:.1f}**. Before that, {counted(clear['As fitted'], 'weight stands', 'weights stand')} clear of zero; after it, **{clear['Rescaled']}** of the 7. The features explain {study.deviance_explained:.0%} of the deviance.",
+            f"The dispersion is **{study.dispersion:.2f}**, {verdict}. The features explain {study.deviance_explained:.0%} of the deviance.",
             assumed=viz.curves([1, 10], {"Variance = mean": [1, 10]}),
             groups={"x": mean, "y": variance},
             intervals=draw.interval_rows(theta, reach),

@@ -42,10 +42,10 @@ def connections():
         {
             "regression": (0.5, 0),
             "trees": (2, 0),
-            "pca": (0, 1),
+            "kmeans": (0, 1),
             "classification": (1, 1),
             "forests": (2, 1),
-            "kmeans": (0, 2),
+            "pca": (0, 2),
             "glm": (1, 2),
             "adaboost": (2, 2),
             "networks": (1, 3),
@@ -57,8 +57,8 @@ def connections():
             "workbench": (2, 5),
         },
         [
-            ("regression", "pca", "no y: rebuild x"),
-            ("pca", "kmeans", "centres, not directions"),
+            ("regression", "kmeans", "no y: rebuild x"),
+            ("kmeans", "pca", "directions, not centres"),
             ("regression", "classification", "squash the line"),
             ("classification", "glm", "any noise model"),
             ("glm", "networks", "learn the features"),
@@ -82,15 +82,17 @@ def notation_text():
     ## Notation
 
     One set of letters serves the whole course. Where the field uses a letter twice, as with
-    $\sigma$, $h$, $g$ and $P$, the lesson says which it means.
+    $\sigma$, $\lambda$, $h$, $g$ and $P$, the lesson says which it means.
 
     | Symbol | Meaning |
     |:--|:--|
     | $n$, $d$ | the numbers of samples and of features |
     | $X$, $y$ | the inputs, $n \times d$ with a sample in each row, and the targets |
-    | $\theta$, $J$ | a model's parameters, and the loss that they should make small |
+    | $h(x)$ | the hypothesis: a model's prediction for the input $x$ |
+    | $\theta$, $J$ | a model's parameters, and the cost (the mean loss) that they should make small |
+    | $K$ | the number of classes, or of clusters |
     | $\alpha$ | a step size; $\alpha_t$ is a stump's say in AdaBoost |
-    | $\lambda$ | the strength of a penalty |
+    | $\lambda$ | the strength of a penalty, or an eigenvalue |
     | $\tau$ | a bandwidth: how far a local fit looks |
     | $B$, $m$ | the trees in an ensemble, and the features that a split may try |
     | $\nu$ | shrinkage: the share of each boosting step that is taken |
@@ -99,7 +101,8 @@ def notation_text():
 
     ## Using the figures
 
-    - Sliders answer to the arrow keys, and many marks can be dragged.
+    - Sliders answer to the arrow keys, and many marks can be dragged. Point at a mark for its exact value.
+    - **Pin** keeps a curve, to compare with the next. Training error is blue, validation green and test orange.
     - Under each figure are the code that just ran and, where there is one, the scikit-learn call.
     - **Link to this** gives an address that restores your settings. **PNG** and **CSV** save the picture and its numbers.
     """)

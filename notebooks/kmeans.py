@@ -62,7 +62,7 @@ def opening_figure(page):
                 clusters.spoke_layer(),
                 *clusters.layers("", *clusters.trail_layers()),
                 title="{title}",
-                heights=(220, 335),
+                heights=(220, 300),
                 gestures=[viz.Edit("dragged", "starts")],
             ),
             Panel(
@@ -76,7 +76,7 @@ def opening_figure(page):
                 ),
                 title="The loss never rises",
                 aspect=1.2,
-                heights=(190, 335),
+                heights=(190, 300),
                 gestures=[viz.Drag({"step": "px"})],
             ),
         ],
@@ -183,6 +183,7 @@ def idea_text():
 
     - **Hypothesis.** Each point $x_i$ belongs to one cluster, $c(i)$, and its centre stands in for it.
     - **Loss.** The SSE, or sum of squared errors: the squared lengths of all the thin lines above.
+      The sign $\lVert\cdot\rVert$ means "the length of".
     - **Optimiser.** Lloyd's algorithm. **Place** the centres somewhere. Then **assign** each point to
       its nearest centre, **move** each centre to the mean of its points, and repeat.
 
@@ -196,7 +197,7 @@ def idea_text():
 
     ## Where you start decides where you stop
 
-    It stops when neither half-step helps, which need not be at the lowest SSE. Two centres can share one
+    k-means stops when neither half-step helps, which need not be at the lowest SSE. Two centres can share one
     group while a third straddles two: a **local minimum**. Here are 40 runs from each of four kinds of start.
 
     - **Spread out.** Take a random point, then always the point farthest from the centres so far.
@@ -252,30 +253,30 @@ def starts_figure(page):
 def starts_draw(starts, starts_K, starts_run, starts_seed, starts_spread):
     @starts.live
     def _():
-        K, shown = starts_K.value, starts_run.value
-        for study in paced(kmeans.restarts(K, starts_spread.value, RUNS, starts_seed.value), 0.01):
-            finals, best = study.sse.ravel(), study.sse.min()
-            item = np.arange(len(finals))
-            height = item // RUNS + 0.7 * (item % RUNS / (RUNS - 1) - 0.5)
-            kinds = np.where(study.good.ravel(), "Within 1% of it", "Stuck higher")
-            dots = {"finals": {"x": finals, "y": height, "item": item, "series": kinds}}
-            if shown >= len(finals):
-                yield Frame(progress=study.progress, **dots)
-                continue
-            run = study.runs[shown]
-            used = len(np.unique(run.labels))
+        K, seed, (rule, run) = starts_K.value, starts_seed.value, divmod(starts_run.value, RUNS)
+        X = kmeans.sample("blobs", K, starts_spread.value, seed=seed)
+        model = kmeans.run_from(X, kmeans.place(X, K, list(STARTS)[rule], seed, RUNS)[run])
+
+        ending = clusters.clustering(X, model.labels_, model.cluster_centers_, BOUNDS)
+        heights = np.add.outer(range(len(STARTS)), np.linspace(-0.35, 0.35, RUNS))
+        for study in paced(kmeans.restarts(K, starts_spread.value, RUNS, seed), 0.005):
             tally = ", ".join(
                 f"{name.lower()} **{count}**"
                 for name, count in zip(STARTS.values(), study.good.sum(axis=1), strict=False)
             )
             yield Frame(
-                f"This run ends at SSE **{run.sse:,.0f}** with {used} of its {K} centres in use; the lowest found is {best:,.0f}. Runs out of {RUNS} that come within 1% of that: {tally}.",
+                f"This run ends at SSE **{model.inertia_:,.0f}** with {len(set(model.labels_))} of its {K} centres in use; the lowest found is {study.sse.min():,.0f}. Runs out of {RUNS} that come within 1% of that: {tally}.",
                 progress=study.progress,
-                best={"x": best},
-                shown={"x": run.sse, "y": height[shown]},
-                **dots,
-                **clusters.clustering(study.X, run.labels, run.trail[-1], BOUNDS),
-                **clusters.trails(run.trail),
+                finals={
+                    "x": study.sse.ravel(),
+                    "y": heights[: len(study.sse)].ravel(),
+                    "item": range(study.sse.size),
+                    "series": np.where(study.good.ravel(), "Within 1% of it", "Stuck higher"),
+                },
+                best={"x": study.sse.min()},
+                shown={"x": model.inertia_, "y": heights[rule, run]},
+                **ending,
+                **clusters.trails(model.centers_path_),
             )
 
     return
@@ -286,7 +287,8 @@ def choose_text():
     mo.md(r"""
     A centre that wins no points has no mean to move to. Here it **stays where it is**, perhaps for good. Other
     libraries, scikit-learn among them, move it to a far-off point instead, so a crowded start hurts them less.
-    Spreading out is better, but it heads straight for any outlier. The usual advice
+
+    Spreading out does well on clean groups like these, but it heads straight for any outlier. The usual advice
     is k-means++ with several **restarts**, keeping the lowest SSE. From here on we use ten.
 
     ## How many clusters?
@@ -348,7 +350,7 @@ def choose_figure(page):
         controls=[choose_K, choose_shape, choose_groups, choose_spread],
         more=[choose_seed],
         description="The clusters for one K, the SSE and the mean silhouette for every K, and each point's own silhouette.",
-        source=[silhouette, kmeans.sweep_K],
+        source=[silhouette, kmeans.best_of_ten],
         sklearn="""
             from sklearn.cluster import KMeans
             from sklearn.metrics import silhouette_score
@@ -381,16 +383,15 @@ def choose_draw(
     def _():
         K, data = choose_K.value, (choose_shape.value, choose_groups.value, choose_spread.value)
         X = kmeans.sample(*data, seed=choose_seed.value)
+        model, scores = kmeans.best_of_ten(*data, K, choose_seed.value)
+
+        found = clusters.clustering(X, model.labels_, model.cluster_centers_, BOUNDS)
         made = {"blobs": f"{choose_groups.value} groups", "moons": "2 moons", "even": "no groups"}
-        for study in paced(kmeans.sweep_K(*data, 8, choose_seed.value)):
-            every, means = np.arange(len(study.sse)), study.silhouettes.mean(axis=1)
-            k = min(K, len(every)) - 1
-            model = study.models[k]
-            here = (
-                f"Going from K = {k} to {k + 1} cuts the SSE by **{1 - study.sse[k] / study.sse[k - 1]:.0%}**, and the mean silhouette is then **{means[k]:.2f}**."
-                if k
-                else "One cluster has no neighbour, and so no silhouette."
-            )
+        here = "One cluster has no neighbour, and so no silhouette."
+        for study in paced(kmeans.sweep_K(*data, 8, choose_seed.value), 0.008):
+            every, means = np.arange(len(study.sse)), study.mean_silhouette
+            if 1 < K <= len(every):
+                here = f"Going from K = {K - 1} to {K} cuts the SSE by **{1 - model.inertia_ / study.sse[K - 2]:.0%}**, and the mean silhouette is then **{scores.mean():.2f}**."
             yield Frame(
                 f"{here} The silhouette is highest at **K = {study.best_K}** ({means[study.best_K - 1]:.2f}). The data was made with {made[choose_shape.value]}.",
                 progress=study.progress,
@@ -398,9 +399,9 @@ def choose_draw(
                 means={"x": every, "y": means},
                 now={"x": K - 1},
                 sse=Axis("SSE", (0, 5600 if choose_shape.value == "even" else 3800)),
-                scores=clusters.silhouette_bars(study.silhouettes[k], model.labels_) if k else None,
-                mean={"y": means[k]},
-                **clusters.clustering(X, model.labels_, model.cluster_centers_, BOUNDS),
+                scores=clusters.silhouette_bars(scores, model.labels_) if K > 1 else None,
+                mean={"y": scores.mean()},
+                **found,
             )
 
     return
@@ -433,8 +434,10 @@ def fails_figure(page):
     fails = page.figure(
         "fails",
         [
-            clusters.plane(clusters.members("truth"), title="The groups that we made"),
-            clusters.plane(*clusters.layers(), title="What k-means finds"),
+            clusters.plane(
+                clusters.members("truth"), title="The groups that we made", heights=(220, 350)
+            ),
+            clusters.plane(*clusters.layers(), title="What k-means finds", heights=(220, 350)),
         ],
         controls=[fails_case, fails_strength, fails_seed],
         description="Groups that are curved, unequal in spread or joined by outliers, beside the clusters that k-means finds.",
@@ -542,17 +545,19 @@ def units_draw(units, units_grams, units_scale):
         X, species = penguins = kmeans.penguins()
         divisors, found = kmeans.in_units(None if units_scale.value else units_grams.value)
         _, by_mass = kmeans.shares_of_distance(X / divisors)
-        shares = [kmeans.in_units(grams)[1].share for grams in kmeans.GRAMS_PER_UNIT]
-        return Frame(
-            f"{'Standardised, whatever its unit,' if units_scale.value else 'In this unit,'} mass makes up **{by_mass:.3%}** of the squared distances between penguins. The clusters place **{found.share:.0%}** of them with their own species.",
-            **clusters.labelled(X, species, penguins.class_names, "truth"),
-            **clusters.clustering(
-                X, found.labels, found.centres, kmeans.PENGUIN_BOUNDS, units=divisors
-            ),
-            raw={"x": kmeans.GRAMS_PER_UNIT, "y": shares},
-            scaled={"y": kmeans.in_units(None)[1].share},
-            now={"x": units_grams.value, "y": found.share},
-        )
+        unit = "Standardised, whatever its unit," if units_scale.value else "In this unit,"
+        for shares in paced(kmeans.shares_by_unit(), 0.01):
+            yield Frame(
+                f"{unit} mass makes up **{round(100 * by_mass, 3):g}%** of the squared distances between penguins. The clusters place **{found.share:.0%}** of them with their own species.",
+                progress=len(shares) / len(kmeans.GRAMS_PER_UNIT),
+                **clusters.labelled(X, species, penguins.class_names, "truth"),
+                **clusters.clustering(
+                    X, found.labels, found.centres, kmeans.PENGUIN_BOUNDS, units=divisors
+                ),
+                raw={"x": kmeans.GRAMS_PER_UNIT[: len(shares)], "y": shares},
+                scaled={"y": kmeans.in_units(None)[1].share},
+                now={"x": units_grams.value, "y": found.share},
+            )
 
     return
 
@@ -560,8 +565,6 @@ def units_draw(units, units_grams, units_scale):
 @app.cell(hide_code=True)
 def names_text():
     mo.md(r"""
-    The penguins were measured by Kristen Gorman and the Palmer Station Long Term Ecological Research programme.
-
     ## Going further
 
     ### Cluster numbers mean nothing
@@ -577,11 +580,16 @@ def names_figure(page):
     names_seed = page.slider("names_seed", "Second run (seed)", range(1, 21), 1)
     names_K = page.slider("names_K", "Clusters, K", range(2, 7), 4)
     _numbers = list("123456")
+
+    def _run(prefix, title):
+        layers = *clusters.layers(prefix), clusters.number_layer(prefix)
+        return clusters.plane(*layers, title=title, heights=(180, 270))
+
     names = page.figure(
         "names",
         [
-            clusters.plane(*clusters.layers("a_"), title="First run", heights=(180, 240)),
-            clusters.plane(*clusters.layers("b_"), title="Second run", heights=(180, 240)),
+            _run("a_", "First run"),
+            _run("b_", "Second run"),
             Panel(
                 viz.boxes("table", {"Points in both": viz.FAINT}),
                 viz.labels("counts"),
@@ -590,7 +598,7 @@ def names_figure(page):
                 title="Where the points went",
                 aspect=1,
                 exact=True,
-                heights=(180, 240),
+                heights=(180, 270),
             ),
         ],
         controls=[names_seed, names_K],
@@ -818,6 +826,7 @@ def papers_text():
     - James MacQueen, *Some Methods for Classification and Analysis of Multivariate Observations* (1967), for the name.
     - David Arthur and Sergei Vassilvitskii, *k-means++: The Advantages of Careful Seeding* (2007).
     - Peter Rousseeuw, *Silhouettes: A Graphical Aid to the Interpretation and Validation of Cluster Analysis* (1987).
+    - The penguins were measured by Kristen Gorman and Palmer Station LTER, Antarctica.
     """)
 
 

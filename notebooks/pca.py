@@ -29,6 +29,11 @@ with app.setup:
     MEASURED = ["Bill length (mm)", "Bill depth (mm)", "Flipper length (mm)", "Body mass (g)"]
     COMPONENTS = {"first": 0, "second": 1}
     JUMPS = {"First component": "first", "Second": "second"}
+    FITS = {
+        "Leaky fit, on the test rows": viz.PURPLE,
+        "Leaky fit, on 1,000 new rows": viz.INK,
+        "Honest fit, on the test rows": viz.TEST,
+    }
 
 
 @app.cell
@@ -65,7 +70,7 @@ def opening_figure(page):
                 viz.dots("shadows", {"Projection": viz.BLUE}, size=30),
                 viz.dots("handle", {"": viz.BLUE}, shape="ring", size=260),
                 title="Drag the line round",
-                heights=(220, 335),
+                heights=(220, 315),
                 gestures=[swivel("angle", 180)],
             ),
             Panel(
@@ -81,7 +86,7 @@ def opening_figure(page):
                 y=Axis("Share of the total variance", (0, 1.05), format=".0%"),
                 title="What one gains, the other loses",
                 aspect=1.2,
-                heights=(190, 335),
+                heights=(190, 315),
                 gestures=[viz.Drag({"angle": "px"})],
             ),
         ],
@@ -112,13 +117,17 @@ def opening_draw(angle, n, opening, seed, tilt, width):
         degrees = axes.get(angle.value, angle.value)
         v, total = study.direction(degrees), pca.explained_variance_.sum()
         (_, shadows), (kept, lost) = study.project(X, v), study.kept_and_lost(X, v)
-        angles, shares = study.every_angle(*cloud)
-        verdict = {
-            "first": "This is the first component: no direction keeps more.",
-            "second": "This is the second component, at right angles to the first: no direction keeps less.",
-        }.get(angle.value, f"The best direction keeps {pca.explained_variance_ratio_[0]:.1%}.")
+        angles, variances = study.every_angle(*cloud)
+        every = variances / total
+        best = pca.explained_variance_ratio_[0]
+        if angle.value == "second":
+            verdict = "This is the second component, at right angles to the first: no direction keeps less."
+        elif kept / total > best - 0.0005:
+            verdict = "**You have found the first component:** no direction keeps noticeably more."
+        else:
+            verdict = f"The best direction keeps {best:.1%}. Can you find it?"
         return Frame(
-            f"At {round(degrees, 1):g}° the projections have variance **{kept:.3f}** ({kept / total:.1%}) and the error is **{lost:.3f}**. Unrounded, they add up to the total, **{total:.3f}**. {verdict}",
+            f"At {round(degrees, 1):g}° the projections have variance **{kept:.2f}**, or {kept / total:.1%} of the total. The error is the rest: **{lost:.2f}**, or {lost / total:.1%}. {verdict}",
             points=xy(X),
             shadows=xy(shadows),
             drops=between(X, shadows),
@@ -127,11 +136,7 @@ def opening_draw(angle, n, opening, seed, tilt, width):
             **reaching(room_for(X)),
             curves=viz.curves(
                 angles,
-                {
-                    "Their sum": shares.sum(axis=0) / total,
-                    "Error": shares[1] / total,
-                    "Variance kept": shares[0] / total,
-                },
+                {"Variance kept": every[0], "Error": every[1], "Their sum": every.sum(axis=0)},
             ),
             now={"x": degrees},
             kept={"x": degrees, "y": kept / total},
@@ -148,12 +153,14 @@ def idea_text():
     analysis**, PCA, replaces $d$ features by $k$ new ones and loses as little as it can. It needs no labels.
     First **centre** the data by subtracting its mean. Then pick a direction $v$, a vector of length 1.
 
-    - **Hypothesis.** Each point is summed up by its **score** $t = x \cdot v$, and rebuilt as its **projection** $\hat x = t\,v$.
+    - **Hypothesis.** Each point is summed up by its **score** $t = v^\top x$, which is how far along $v$ it lies.
+      It is rebuilt as its **projection**, $\hat x = t\,v$.
     - **Loss.** The **reconstruction error**: the squares of the dropped distances $\lVert x - \hat x \rVert$, added up and divided by $n - 1$.
-    - **Optimiser.** No descent is needed. The best $v$, the **first component**, is an eigenvector.
+    - **Optimiser.** No descent is needed. The best $v$, the **first component**, can be solved for.
 
     Each point, its projection and the mean make a right-angled triangle, so $\lVert x \rVert^2 = t^2 + \lVert x - \hat x \rVert^2$.
-    Add that up over the $n$ points, and at every angle
+    Add that up over the $n$ points and divide by $n - 1$. Each term becomes a **variance**, an average squared
+    distance, and at every angle
 
     $$
     \text{error} = \text{total variance} - \text{variance kept}
@@ -174,7 +181,7 @@ def idea_text():
     \Sigma v = \lambda v
     $$
 
-    These are the components, and each $\lambda$ is the variance along its own. Drag $v$ until the two arrows line up.
+    These are the components. Each $\lambda$, which is no penalty here, is the variance along its own. Drag $v$ until the two arrows line up.
     We divide by $n - 1$, as scikit-learn does. Some books divide by $n$, which shrinks every $\lambda$ and turns no direction.
     """)
 
@@ -253,10 +260,18 @@ def eigen_draw(
         components, k = fix_signs(components), COMPONENTS.get(eigen_angle.value)
         v = study.direction(eigen_angle.value) if k is None else components[k]
         circle, reach = study.direction(np.arange(0, 361, 5)), np.ceil(variances[0] + 0.1)
+        turn, along = study.turn(v, Sigma), v @ Sigma @ v
+        if k is not None:
+            says = f"Σ does not turn this v, but only multiplies it by **{along:.2f}**. So it is an eigenvector, and {along:.2f} is the variance along it. The two eigenvalues add up to {variances.sum():.2f}, as does Σ's diagonal."
+        else:
+            verdict = (
+                ", so it is **all but an eigenvector**"
+                if turn < 1
+                else "; an eigenvector would not turn at all"
+            )
+            says = f"Σ turns this v by **{turn:.1f}°**{verdict}. The variance along v is **{along:.2f}**. In every direction it lies between λ₂ = {variances[1]:.2f} and λ₁ = {variances[0]:.2f}."
         return Frame(
-            f"Σ turns this v by **{study.turn(v, Sigma):.1f}°**; an eigenvector would not turn at all. The variance along v is **{v @ Sigma @ v:.2f}**, and no direction can leave the range from λ₂ = {variances[1]:.2f} to λ₁ = {variances[0]:.2f}."
-            if k is None
-            else f"Σ does not turn this v, but only multiplies it by **{variances[k]:.2f}**. So it is an eigenvector, and {variances[k]:.2f} is the variance along it. The two eigenvalues add up to {variances.sum():.2f}, as does Σ's diagonal.",
+            says,
             points=xy(X),
             line=line_along(v),
             components=viz.stack(
@@ -285,7 +300,7 @@ def shapes_text():
     ## There and back again
 
     Stand the first $k$ components side by side as the columns of $V$, which is $d \times k$. One product
-    compresses the $n \times d$ table $X$ to the $n \times k$ scores $T$. Another rebuilds it, with the mean $\bar x$ put back:
+    compresses the raw $n \times d$ table $X$, less its mean $\bar x$, to the $n \times k$ scores $T$. Another rebuilds it:
 
     $$
     \begin{aligned}
@@ -319,11 +334,11 @@ def shapes_figure(page):
                 title="Drag a point",
                 aspect=1,
                 exact=True,
-                heights=(200, 210),
+                heights=(200, 280),
                 gestures=[viz.Edit("shapes_edits")],
             ),
-            viz.Listing("rows", "Row by row", height=200, aspect=1.3),
-            viz.Listing("sizes", "Shapes", height=200, aspect=0.7),
+            viz.Listing("rows", "Row by row", height=200, aspect=1.1),
+            viz.Listing("sizes", "Shapes", height=130, aspect=0.6),
         ],
         controls=[shapes_k, shapes_flip, shapes_edits],
         description="Six movable points and their reconstructions, with the tables X, T and X hat and the shape of each.",
@@ -357,7 +372,7 @@ def shapes_draw(shapes, shapes_edits, shapes_flip, shapes_k):
             else f"The error is {study.reconstruction_error(X, X_hat):.2f} with either sign."
         )
         return Frame(
-            f"The mean is {vector(pca.mean_)} and v is **{vector(V[:, 0])}**. Point A scores **{signed(T[0, 0])}** along it, and comes back as **{vector(X_hat[0])}**. {outcome}",
+            f"The mean is {vector(pca.mean_)} and v is **{vector(V[:, 0])}**. Point B scores **{signed(T[1, 0])}** along it, and comes back as **{vector(X_hat[1])}**. {outcome}",
             points=xy(X),
             names=xy(X, text=list("ABCDEF")),
             rebuilt=xy(X_hat),
@@ -369,7 +384,7 @@ def shapes_draw(shapes, shapes_edits, shapes_flip, shapes_k):
                 "X": [vector(x) for x in X],
                 "T": [vector(t) if k > 1 else signed(t[0]) for t in T],
                 "X̂": [vector(x) for x in X_hat],
-                "lit": np.arange(6) == 0,
+                "lit": np.arange(6) == 1,
             },
             sizes={
                 "Table": list(tables),
@@ -445,6 +460,14 @@ def penguins_figure(page):
     return penguins, prepare, upright
 
 
+@app.function
+def percent(share):
+    """Two decimals, but never rounded to all or nothing."""
+    if 1e-12 < share < 1e-4:
+        return "under 0.01%"
+    return "over 99.99%" if 0.99995 < share < 1 - 1e-12 else f"{share:.2%}"
+
+
 @app.cell
 def penguins_draw(penguins, prepare, upright):
     @penguins.live
@@ -462,7 +485,7 @@ def penguins_draw(penguins, prepare, upright):
             else f"The first draws on all four features, with loadings from {np.abs(first).min():.2f} to {first[leader]:.2f} in size."
         )
         return Frame(
-            f"The first component keeps **{shares[0]:.2%}** of the variance, and component {k + 1} keeps {shares[k]:.2%}. {reading}",
+            f"The first component keeps **{shares[0]:.2%}** of the variance, and component {k + 1} keeps {percent(shares[k])}. {reading}",
             points=xy(T[:, [0, k]], label=species),
             classes=viz.class_key(data.class_names),
             t1=Axis("Score on component 1", (-reach[0], reach[0])),
@@ -482,8 +505,7 @@ def rebuild_text():
     ### Rebuilding the penguins
 
     Keep $k$ scores for each bird, and rebuild all four measurements from them. With $k = 0$ every penguin is the
-    average penguin. With $k = 1$ they lie on a line, and with $k = 4$ they are back exactly. The birds were measured by Kristen
-    Gorman and the Palmer Station Long Term Ecological Research programme.
+    average penguin. With $k = 1$ they lie on a line, and with $k = 4$ they are back exactly.
     """)
 
 
@@ -546,7 +568,7 @@ def rebuild_draw(rebuild, rebuild_k, rebuild_prepare, rebuild_x, rebuild_y):
             f"The feature that suffers most is {FEATURES[worst].lower()}: **{shares[worst]:.1%}** of its variance comes back.",
         )
         return Frame(
-            f"Keeping {k} of the 4 components keeps **{pca.explained_variance_ratio_[:k].sum():.2%}** of the prepared data's variance. {detail}",
+            f"Keeping {k} of the 4 components keeps **{percent(pca.explained_variance_ratio_[:k].sum())}** of the prepared data's variance. {detail}",
             measured=xy(X[:, [i, j]]),
             points=xy(X_hat[:, [i, j]], label=species),
             classes=viz.class_key(data.class_names),
@@ -579,6 +601,17 @@ def signal_figure(page):
         "across",
     )
     signal_seed = page.seed("signal_seed")
+
+    def _histogram(name):
+        return Panel(
+            viz.lines(name, {"class 0": viz.BLUE, "class 1": viz.ORANGE}, interpolate="step"),
+            x=Axis("Standardised score", (-3.6, 3.6), ticks=[-3, 0, 3]),
+            y=Axis("Points", (0, 60), room=42),
+            title=f"What the {name} sees",
+            aspect=0.55,
+            heights=(170, 250),
+        )
+
     signal = page.figure(
         "signal",
         [
@@ -586,30 +619,22 @@ def signal_figure(page):
                 viz.segments("line", {"First component": viz.INK}, dashed=True, strokeWidth=1),
                 viz.points(size=20),
                 title="The data",
-                heights=(200, 270),
+                heights=(200, 250),
             ),
+            _histogram("first"),
+            _histogram("second"),
             Panel(
-                viz.lines(
-                    "counts", {"class 0": viz.BLUE, "class 1": viz.ORANGE}, interpolate="step"
-                ),
-                x=Axis("Score on the first component", (-7, 7)),
-                y=Axis("Points", (0, 55), room=44),
-                title="All that the first component sees",
-                aspect=0.9,
-                heights=(170, 270),
-            ),
-            Panel(
-                viz.boxes("bars", {"Variance kept": viz.FAINT, "Test accuracy": viz.PURPLE}),
+                viz.boxes("bars", {"Variance kept": viz.FAINT, "Test accuracy": viz.TEST}),
                 viz.labels("values", dy=-8, fontSize=11),
                 x=Axis("Components kept", labels=["First", "Second", "Both"]),
                 y=Axis("Share", (0, 1.08), format=".0%"),
                 title="Kept, and useful",
                 aspect=1,
-                heights=(200, 270),
+                heights=(200, 250),
             ),
         ],
         controls=[signal_width, signal_classes, signal_seed],
-        description="A thin cloud of two classes, their scores on the first component, and the variance and accuracy that each choice of components keeps.",
+        description="A thin cloud of two classes, their scores on each component, and the variance and accuracy that each choice of components keeps.",
         source=[study.signal],
         sklearn="""
             from sklearn.decomposition import PCA
@@ -624,15 +649,19 @@ def signal_figure(page):
     return signal, signal_classes, signal_seed, signal_width
 
 
+@app.function
+def histograms(scores, y):
+    """Rows for stepped lines: each class's count of scores, in bins 0.3 wide."""
+    edges = np.linspace(-3.6, 3.6, 25)
+    counts = {f"class {k}": np.histogram(scores[y == k], edges)[0] for k in (0, 1)}
+    return viz.curves(edges[:-1] + 0.15, counts)
+
+
 @app.cell
 def signal_draw(signal, signal_classes, signal_seed, signal_width):
     @signal.live
     def _():
         found = study.signal(signal_width.value, signal_classes.value, signal_seed.value)
-        edges = np.linspace(-7.2, 7.2, 25)
-        counts = {
-            f"class {k}": np.histogram(found.scores[found.y == k, 0], edges)[0] for k in (0, 1)
-        }
         heights = np.r_[found.variance, found.accuracy]
         middles = np.r_[np.arange(3) - 0.22, np.arange(3) + 0.22]
         return Frame(
@@ -641,7 +670,8 @@ def signal_draw(signal, signal_classes, signal_seed, signal_width):
             classes=viz.class_key(["class 0", "class 1"]),
             line=line_along(found.components[0], found.X.mean(axis=0)),
             **reaching(room_for(found.X)),
-            counts=viz.curves(edges[:-1] + 0.3, counts),
+            first=histograms(found.scores[:, 0], found.y),
+            second=histograms(found.scores[:, 1], found.y),
             bars={
                 "x": middles - 0.2,
                 "x2": middles + 0.2,
@@ -681,8 +711,15 @@ def batch_figure(page):
     batch = page.figure(
         "batch",
         [
-            square(_surface, viz.points("reused"), title="Right: the training fit"),
-            square(_surface, viz.points("refitted"), title="Wrong: a fresh fit"),
+            square(
+                _surface,
+                viz.points("reused"),
+                title="Correct: the training fit",
+                heights=(220, 340),
+            ),
+            square(
+                _surface, viz.points("refitted"), title="Mistaken: a fresh fit", heights=(220, 340)
+            ),
         ],
         controls=[batch_only, batch_seed],
         description="New penguins over a classifier's regions, placed by the training rows' transformation and by one fitted to the batch.",
@@ -746,15 +783,7 @@ def leak_figure(page):
     leak = page.figure(
         "leak",
         Panel(
-            viz.lines(
-                "shares",
-                {
-                    "Fit on all rows: test rows": viz.TEST,
-                    "The same fit: 1,000 new rows": viz.INK,
-                    "Fit on training rows: test rows": viz.PURPLE,
-                },
-                dots=True,
-            ),
+            viz.lines("shares", FITS, dots=True),
             viz.rule("now", "x", "This k"),
             x=Axis("Components kept, k", (0.7, 15.3), format="d"),
             y=Axis("Share of the variance kept", (0, 1), format=".0%"),
@@ -784,14 +813,10 @@ def leak_draw(leak, leak_d, leak_k, leak_n, leak_seed):
     def _():
         found, k = study.leak(leak_n.value, leak_d.value, 15, leak_seed.value), leak_k.value - 1
         return Frame(
-            f"Fitted on all the rows, PCA seems to keep **{found.leaked[k]:.0%}** of the test rows' variance at k = {k + 1}. On rows that are really new it keeps **{found.fresh[k]:.0%}**. A fit to the training rows alone reports {found.honest[k]:.0%}.",
+            f"Fitted on all the rows, PCA seems to keep **{found.leaked[k]:.0%}** of the test rows' variance at k = {k + 1}. On rows that are really new it keeps **{found.fresh[k]:.0%}**. An honest fit, to the training rows alone, reports {found.honest[k]:.0%}.",
             shares=viz.curves(
                 np.arange(1, 16),
-                {
-                    "Fit on all rows: test rows": found.leaked,
-                    "The same fit: 1,000 new rows": found.fresh,
-                    "Fit on training rows: test rows": found.honest,
-                },
+                dict(zip(FITS, [found.leaked, found.fresh, found.honest], strict=True)),
             ),
             now={"x": k + 1},
         )
@@ -899,7 +924,7 @@ def papers_text():
     - Karl Pearson, *On Lines and Planes of Closest Fit to Systems of Points in Space* (1901): the least error.
     - Harold Hotelling, *Analysis of a Complex of Statistical Variables into Principal Components* (1933): the most variance.
     - Ian Jolliffe, *A Note on the Use of Principal Components in Regression* (1982), on small components that matter.
-    - Gorman, Williams and Fraser, *Ecological Sexual Dimorphism and Environmental Variability within a Community of Antarctic Penguins* (2014), for the data.
+    - Gorman, Williams and Fraser, *Ecological Sexual Dimorphism and Environmental Variability within a Community of Antarctic Penguins* (2014). The penguins were measured by Kristen Gorman and Palmer Station LTER, Antarctica.
     """)
 
 

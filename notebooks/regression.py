@@ -21,7 +21,6 @@ with app.setup:
     from mllib.linear.descent import descent_step
     from mllib.linear.least_squares import normal_equation, pseudo_inverse
     from mllib.linear.local import local_weights, weighted_lines
-    from mllib.linear.objective import Objective
     from mllib.studies import neighbours, regression
     from mllib.viz.magnitudes import counted, vector
     from mllib.viz.strokes import paths
@@ -62,13 +61,13 @@ def opening_figure(page):
                     viz.Drag({"intercept": "py - control.slope * px"}, when="abs(px) < 1.5"),
                     viz.Drag({"slope": "(py - control.intercept) / px"}),
                 ],
-                tall=330,
+                tall=315,
             ),
             draw.bowl_panel(
                 viz.dots("here", {"Your line, as a dot": viz.INK}, size=150, clip=False),
                 title="A map of all lines: drag the dot",
                 drag=viz.Drag({"intercept": "px", "slope": "py"}),
-                tall=330,
+                tall=315,
             ),
         ],
         controls=[intercept, slope, reveal],
@@ -124,24 +123,25 @@ def idea_text():
     numbered $i = 1, \dots, n$, and we want to predict $y$ for an $x$ that we have never seen.
     Predicting a number is called **regression**. Every model in this course has the same three parts.
 
-    - **Hypothesis:** the kind of rule that we allow. Here it is a line, $h(x) = \theta_0 + \theta_1 x$.
+    - **Hypothesis.** The kind of rule that we allow. Here it is a line, $h(x) = \theta_0 + \theta_1 x$.
       The **parameters** $\theta_0$ and $\theta_1$ (say "theta") are its height at $x = 0$ and its slope.
-    - **Loss:** what a miss costs. The miss $h(x_i) - y_i$ is called a **residual**, and we charge half
+    - **Loss.** What a miss costs. The miss $h(x_i) - y_i$ is called a **residual**, and we charge half
       its square. The average loss is the **cost** $J$, below. The sign $\sum$ means "add up".
-    - **Optimiser:** how to find the parameters with the lowest cost. So far, that was you.
+    - **Optimiser.** How to find the parameters with the lowest cost. So far, that was you.
 
     $$
     J(\theta) = \frac1{2n} \sum_{i=1}^n \big(h(x_i) - y_i\big)^2
     $$
 
     Two numbers fix a line, so every line is one dot on the map. Think of $J$ as the
-    height of the ground there. The rings join lines of equal cost, like contours on a walker's
-    map, and they show a bowl with a single lowest point.
+    height of the ground there. All the dots on one ring have the same cost, as on the contour of a
+    walker's map. The rings show a bowl with a single lowest point.
 
     ## Let the computer walk downhill
 
-    The computer cannot see the whole map, but it can feel the slope under its feet. That slope is
-    the **gradient**, and **gradient descent** takes one small step against it after another:
+    The computer cannot see the whole map, but it can feel how the ground tilts under its feet. That tilt
+    is the **gradient**: two numbers that say how fast $J$ rises with $\theta_0$ and with $\theta_1$.
+    **Gradient descent** takes one small step against it after another:
 
     $$
     \begin{aligned}
@@ -196,32 +196,47 @@ def descent_figure(page):
             alpha,
             Presets("Try a step size", {k: {"alpha": a, "step": 20} for k, a in _sizes.items()}),
         ],
-        more=[start_0, start_1],
+        more=[start_0, start_1, "edits"],
         description="Gradient descent moves a line towards the points, while its dot walks down the contour map and its cost falls.",
-        source=[descent_step, Objective.gradient, regression.descend],
+        source=[regression.gradient, descent_step, regression.descend],
     )
     descent
     return alpha, descent, start_0, start_1, step
+
+
+@app.function
+def judge_step_size(alpha, bowl, costs):
+    """The sentence on a whole run of descent."""
+    limit, excess = bowl.largest_step, costs - bowl.least
+    if alpha > limit:
+        return f"α is past this bowl's limit of {limit:.3f}, so each step overshoots by more than the last: descent **diverges**."
+    pace = (
+        f"Descent is within 0.01 of the least cost, {bowl.least:.2f}, from **step {np.argmax(excess < 0.01)}**."
+        if excess[-1] < 0.01
+        else f"After all 50 steps it is **still {excess[-1]:.2f} above** the least cost, {bowl.least:.2f}."
+    )
+    if alpha > limit / 2:
+        return f"The path zigzags, but α is under this bowl's limit of {limit:.3f}. {pace}"
+    return f"The steps shorten as the ground flattens. {pace}"
 
 
 @app.cell
 def descent_draw(alpha, descent, edits, noise, seed, start_0, start_1, step):
     @descent.live
     def _():
-        sample = regression.noisy_line(12, noise.value, seed.value, edits.value)
+        X, y = sample = regression.noisy_line(12, noise.value, seed.value, edits.value)
         path = regression.descend(sample, (start_0.value, start_1.value), alpha.value, 50)
 
         thetas = path.theta[path.cost < 1e6]  # a runaway is followed only so far
         bowl, t = regression.bowl(sample), min(step.value, len(thetas) - 1)
         costs = np.column_stack([path.step, path.cost.clip(0.01)])[: len(thetas)]
-        if alpha.value > bowl.largest_step:
-            verdict = f"α is past this bowl's limit of {bowl.largest_step:.3f}, so each step overshoots by more than the last: descent **diverges**."
-        elif alpha.value > bowl.largest_step / 2:
-            verdict = f"Each step overshoots the valley floor, but α is under this bowl's limit of {bowl.largest_step:.3f}, so the zigzag dies away."
-        else:
-            verdict = "The steps shorten by themselves as the ground flattens."
+        state = (
+            f"At step {t} the cost is **{path.cost[t]:,.2f}**, and the gradient is {vector(regression.gradient(thetas[t], X[:, 0], y))}."
+            if t == step.value
+            else f"The cost passed **a million** at step {t + 1}."
+        )
         return Frame(
-            f"At step {t} the cost is **{path.cost[t]:,.2f}**. It began at {path.cost[0]:.2f}, and the least possible is {bowl.least:.2f}. {verdict}",
+            f"{state} {judge_step_size(alpha.value, bowl, path.cost)}",
             points=draw.sample_rows(sample),
             line=draw.line_rows({"Line now": thetas[t]}),
             residuals=draw.residual_rows(thetas[t], sample),
@@ -251,12 +266,13 @@ def normal_text():
     X^\top X\,\theta = X^\top y
     $$
 
-    $X^\top X$ is a small square table. Each entry multiplies two columns of $X$, row by row, and adds
-    up. $X^\top y$ does the same with each column and $y$. What is left is one ordinary equation for each parameter.
+    The sign $\top$ ("transpose") turns columns into rows. So each entry of $X^\top X$ multiplies two columns of
+    $X$ together and adds up, and $X^\top y$ does the same with each column and $y$. What is left is one ordinary
+    equation for each parameter.
 
-    Now add a second feature that only repeats $x$. The slope can be shared between the two in any
-    way, so $X^\top X$ has no inverse: it is **singular**. The Moore–Penrose **pseudo-inverse** $X^+$ still
-    gives an answer. Of all the best $\theta$, it picks the one nearest to zero.
+    Then add a second feature that only repeats $x$. Two of the equations now say the same thing, and the slope can be
+    shared between the two weights in any way. $X^\top X$ has no inverse: it is **singular**. The Moore–Penrose
+    **pseudo-inverse** $X^+$ still gives an answer. Of all the best $\theta$, it picks the one nearest to zero.
     """)
 
 
@@ -345,8 +361,8 @@ def curve_text():
     \sum_{i=1}^n \big(h(x_i) - y_i\big)^2 + \lambda \sum_{j=1}^d \theta_j^2
     $$
 
-    Even the true function misses the points, by their noise. A fit that misses its training points by less
-    than that has begun to learn the noise. Errors that are off the scale are drawn at its edge.
+    We measure a fit by its **mean squared error**, which is $2J$. Even the true function has some, from the noise. A fit
+    with less than that on its training points has begun to learn the noise. Errors that are off the scale are drawn at its edge.
     """)
 
 
@@ -466,7 +482,7 @@ def batches_figure(page):
     batch_size = page.slider("batch_size", "Points in a mini-batch", [2, 3, 4, 6, 8, 12], 6)
     batches_0 = page.slider("batches_0", "Start, θ₀", steps(*draw.INTERCEPTS, 0.1), -1.5)
     batches_1 = page.slider("batches_1", "Start, θ₁", steps(*draw.SLOPES, 0.1), -0.5)
-    _methods = {"Stochastic": viz.ORANGE, "Mini-batch": viz.SKY, "Batch": viz.PURPLE}
+    _methods = {"Stochastic": viz.ORANGE, "Mini-batch": viz.INK, "Batch": viz.PURPLE}
     batches = page.figure(
         "batches",
         [
@@ -538,8 +554,8 @@ def units_text():
     mo.md(r"""
     ### Why units matter
 
-    A bowl has a steepest direction and a gentlest one. Their curvatures, $\lambda_{\max}$ and
-    $\lambda_{\min}$, are the eigenvalues of $X^\top X/n$, and have nothing to do with the ridge penalty. The
+    A bowl has a steepest direction and a gentlest one. Call their curvatures $\lambda_{\max}$ and
+    $\lambda_{\min}$. They are the **eigenvalues** of $X^\top X/n$, and have nothing to do with the ridge penalty. The
     steep direction limits the step: batch descent diverges once $\alpha > 2/\lambda_{\max}$. The gentle one
     then sets the pace. So the steps needed grow with the **condition number**
     $\kappa = \lambda_{\max}/\lambda_{\min}$ ("kappa").
@@ -556,7 +572,12 @@ def units_figure(page):
     units_spread = page.slider("units_spread", "Standard deviation of x", steps(0.5, 4, 0.1), 1)
     standardise = page.switch("standardise", "Standardise x first")
     units_step = page.slider(
-        "units_step", "Step", [*range(30), *range(30, 100, 5), *range(100, 751, 50)], 750, fps=8
+        "units_step",
+        "Step",
+        [*range(30), *range(30, 100, 5), *range(100, 751, 50)],
+        750,
+        show=lambda step: "end" if step == 750 else str(step),
+        fps=8,
     )
     units = page.figure(
         "units",
@@ -694,7 +715,8 @@ def squares_draw(belief, outlier_x, outlier_y, sigma, squares):
             "gaussian": (squared, regression.gaussian_surprise),
             "laplace": (absolute, regression.laplace_surprise),
         }[belief.value]
-        slopes, r = np.sort([*np.linspace(-0.5, 1.5, 80), theta[1]]), np.linspace(-2, 2, 61)
+        slopes = np.sort([*np.linspace(-0.5, 1.5, 80), theta[1]])
+        r = sigma.value * np.linspace(-3, 3, 61)
         by_slope = surprise(y - theta[0] - slopes[:, None] * X.T, sigma.value).mean(axis=1)
         return Frame(
             f"Without the outlier, least squares finds the slope {regression.bowl(clean).best[1]:.2f}. With it, squared loss gives **{squared[1]:.2f}** and absolute loss **{absolute[1]:.2f}**. Under {belief.value.title()} noise with σ = {sigma.value:g} the likeliest slope is {slopes[by_slope.argmin()]:.2f}; changing σ will not move it.",
@@ -723,7 +745,8 @@ def local_text():
     w_i = \exp\Big(-\frac{(x_i - x)^2}{2\tau^2}\Big)
     $$
 
-    The **bandwidth** $\tau$ ("tau") says how far is near. Nothing is learned in advance: the model keeps all
+    This is 1 at the query and fades with distance. The **bandwidth** $\tau$ ("tau") says how soon.
+    Nothing is learned in advance: the model keeps all
     the data, and fits again for each query.
     """)
 
@@ -776,13 +799,18 @@ def local_draw(local, local_n, local_seed, query, tau):
         w, reach = model.weights([[q]])[0], max(2.5 * tau.value, 0.08)
         errors = neighbours.local_errors(local_n.value, local_seed.value)
         now, best = neighbours.BANDWIDTHS.index(tau.value), errors[:, 1].argmin()
+        rival = (
+            "no bandwidth here does better"
+            if now == best
+            else f"it is least, {errors[best, 1]:.3f}, at τ = {neighbours.BANDWIDTHS[best]:g}"
+        )
         return Frame(
-            f"At x = {q:g} the weights of the {len(w)} points add up to {w.sum():.1f}, and their line predicts **{height + tilt * q:z.2f}**; the truth is {sample.truth([[q]])[0]:z.2f}. The validation error is **{errors[now, 1]:.3f}**, and is least ({errors[best, 1]:.3f}) at τ = {neighbours.BANDWIDTHS[best]:g}.",
+            f"At x = {q:g} the weights of the {len(w)} points add up to {w.sum():.1f}, and their line predicts **{height + tilt * q:z.2f}**; the truth is {sample.truth([[q]])[0]:z.2f}. The validation error is **{errors[now, 1]:.3f}**; {rival}.",
             truth=viz.curves(x, {"True function": sample.truth(x[:, None])}),
-            points=draw.sample_rows(sample, size=14 + 190 * w, tip=[f"Weight {v:.3f}" for v in w]),
+            points=draw.sample_rows(sample, size=26 + 190 * w, tip=[f"Weight {v:.3f}" for v in w]),
             fit=viz.curves(x, {"Every prediction": model.predict(x[:, None])}),
             line=draw.line_rows({"This query's line": (height, tilt)}, (q - reach, q + reach)),
-            query={"x": q, "y": height + tilt * q},
+            query={"x": q, "y": np.clip(height + tilt * q, *draw.SINE_RANGE)},
             by_tau=viz.curves(neighbours.BANDWIDTHS, draw.error_runs(errors)),
             by_tau_now={"x": tau.value},
         )
@@ -860,10 +888,8 @@ def oval_draw(oval, oval_1, oval_2, oval_tau, stretch, turn):
         Sigma, query = neighbours.oval(stretch.value, turn.value), (oval_1.value, oval_2.value)
         model = LocallyWeightedRegression(tau=tau, covariance=Sigma).fit(*sample)
 
-        error, circle = (
-            neighbours.error(tau, stretch.value, turn.value),
-            neighbours.error(tau, 1, 0),
-        )
+        error = neighbours.error(tau, stretch.value, turn.value)
+        circle = neighbours.error(tau, 1, 0)
         aside = f"With a circle of the same area it is **{circle:.3f}**."
         if stretch.value == 1:
             aside = "This is a circle, so turning it changes nothing."

@@ -148,7 +148,7 @@ def nudged_gradient(sample: Sample, theta: Floats, nudge: float = 1e-5) -> Float
 
 
 def working_problem(family: Family, eta: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """Newton's step is the least-squares line through z = η + (y − h)/w, with weights w = a″(η)."""
+    """Newton's step is the least-squares line through t = η + (y − h)/w, with weights w = a″(η)."""
     w = family.variance(eta)
     return eta + (y - family.mean(eta)) / w, w
 
@@ -175,8 +175,8 @@ def newton(sample: Sample, start: tuple[float, float]) -> Iterations:
 
 def share_of_step_taken(sample: Sample, theta: Floats, after: Floats) -> float:
     """1 if the solver went all the way to the working problem's line, ½ if it halved the step."""
-    z, w = working_problem(sample.family, scores(theta, sample.x)[:, 0], sample.y)
-    line = LinearRegression().fit(sample.x[:, None], z, sample_weight=w)
+    targets, w = working_problem(sample.family, scores(theta, sample.x)[:, 0], sample.y)
+    line = LinearRegression().fit(sample.x[:, None], targets, sample_weight=w)
     full = np.append(line.intercept_, line.coef_) - theta[0]
     return float(np.linalg.norm(after - theta) / np.linalg.norm(full))
 

@@ -13,7 +13,7 @@ from mllib.errors import ConvergenceWarning
 from mllib.preprocessing import StandardScaler
 from mllib.studies.sharing import cached, resumable
 from mllib.unsupervised import KMeans, silhouette_samples
-from mllib.unsupervised.kmeans import Run, kmeans_plus_plus, lloyd
+from mllib.unsupervised.kmeans import kmeans_plus_plus, lloyd
 from mllib.unsupervised.points import Points
 
 BOUNDS = ((-6, 6), (-6, 6))  # every made-up sample here is drawn to fit
@@ -94,9 +94,7 @@ def best_names(labels: Ints, groups: Ints) -> Ints:
 @dataclass(frozen=True)
 class Restarts:
     progress: float
-    X: Floats
-    runs: list[Run]  # all those of the first rule in STARTS, then of the second, ...
-    sse: Floats  # (rules so far, runs)
+    sse: Floats  # (rules of STARTS so far, runs)
 
     @property
     def good(self) -> Bools:
@@ -109,40 +107,44 @@ class Restarts:
 def restarts(K: int, spread: float, runs: int, seed: int = 0) -> Iterator[Restarts]:
     """K blobs, and Lloyd's algorithm from many starts of each kind."""
     X = sample("blobs", K, spread, seed=seed)
-    points = Points(X, np.zeros(2))
-    done: list[Run] = []
-    for count, start in enumerate(STARTS, start=1):
-        done = done + lloyd(points, np.ones(len(X)), place(X, K, start, seed, runs), 300, tol=0)
-        finals = np.array([run.sse for run in done]).reshape(count, runs)
-        yield Restarts(count / len(STARTS), X, done, finals)
+    points, finals = Points(X, np.zeros(2)), []
+    for start in STARTS:
+        ends = lloyd(points, np.ones(len(X)), place(X, K, start, seed, runs), 300, tol=0)
+        finals.append([end.sse for end in ends])
+        yield Restarts(len(finals) / len(STARTS), np.array(finals))
 
 
 @dataclass(frozen=True)
 class Sweep:
-    """Entry K − 1 of each is for K clusters. One cluster has no silhouette, so that row is NaN."""
+    """Entry K − 1 of each array is for K clusters."""
 
     progress: float
-    models: list[KMeans]
-    silhouettes: Floats  # (K so far, n)
-
-    @property
-    def sse(self) -> Floats:
-        return np.array([model.inertia_ for model in self.models])
+    sse: Floats
+    mean_silhouette: Floats
 
     @property
     def best_K(self) -> int:
-        return 1 + int(np.nan_to_num(self.silhouettes.mean(axis=1), nan=-1).argmax())
+        return 1 + int(np.nan_to_num(self.mean_silhouette, nan=-1).argmax())
 
 
-@resumable()
-def sweep_K(shape: str, groups: int, spread: float, most: int, seed: int = 0) -> Iterator[Sweep]:
-    """The best of ten restarts for every K."""
+@cached(64)
+def best_of_ten(
+    shape: str, groups: int, spread: float, K: int, seed: int = 0
+) -> tuple[KMeans, Floats]:
+    """The best of ten restarts, and each point's silhouette. One cluster has none, so NaN."""
     X = sample(shape, groups, spread, seed=seed)
-    models, scores = [], []
+    model = KMeans(K, n_init=10, random_state=seed).fit(X)
+    return model, silhouette_samples(X, model.labels_) if K > 1 else np.full(len(X), np.nan)
+
+
+def sweep_K(shape: str, groups: int, spread: float, most: int, seed: int = 0) -> Iterator[Sweep]:
+    """`best_of_ten` for every K."""
+    sse, means = [], []
     for K in range(1, most + 1):
-        models.append(KMeans(K, n_init=10, random_state=seed).fit(X))
-        scores.append(silhouette_samples(X, models[-1].labels_) if K > 1 else X[:, 0] * np.nan)
-        yield Sweep(K / most, list(models), np.array(scores))
+        model, silhouettes = best_of_ten(shape, groups, spread, K, seed)
+        sse.append(model.inertia_)
+        means.append(silhouettes.mean())
+        yield Sweep(K / most, np.array(sse), np.array(means))
 
 
 def awkward(case: str, strength: float, seed: int = 0) -> tuple[Floats, Ints]:
@@ -192,6 +194,14 @@ def in_units(grams: float | None) -> tuple[Floats, Match]:
     X, species = penguins()
     units = StandardScaler().fit(X).scale_ if grams is None else np.array([1.0, grams])
     return units, match(KMeans(3, n_init=10, random_state=0).fit(X / units), species)
+
+
+def shares_by_unit() -> Iterator[list[float]]:
+    """The share of penguins placed with their species, for each of `GRAMS_PER_UNIT` so far."""
+    shares = []
+    for grams in GRAMS_PER_UNIT:
+        shares.append(in_units(grams)[1].share)
+        yield list(shares)
 
 
 def shares_of_distance(X: Floats) -> Floats:

@@ -106,7 +106,7 @@ class Signal:
     X: Floats
     y: Ints
     components: Floats
-    scores: Floats
+    scores: Floats  # each in units of its own standard deviation
     variance: Floats
     accuracy: Floats
 
@@ -124,8 +124,7 @@ def signal(width: float, classes: str, seed: int = 0) -> Signal:
     T, T_new, choices = pca.transform(X), pca.transform(X_new), ([0], [1], [0, 1])
     accuracy = [LogisticRegression().fit(T[:, k], y).score(T_new[:, k], y_new) for k in choices]
     variance = [pca.explained_variance_ratio_[k].sum() for k in choices]
-    scores = T * np.sqrt(pca.explained_variance_)
-    return Signal(X, y, pca.components_, scores, np.array(variance), np.array(accuracy))
+    return Signal(X, y, pca.components_, T, np.array(variance), np.array(accuracy))
 
 
 @dataclass(frozen=True)

@@ -54,6 +54,12 @@ def cost(theta: Data, x: Floats, y: Floats) -> float:
     return float(np.mean(residuals**2) / 2)
 
 
+def gradient(theta: Data, x: Floats, y: Floats) -> tuple[float, float]:
+    """How fast J rises with θ₀ and with θ₁: the means of h(xᵢ) − yᵢ and of (h(xᵢ) − yᵢ) xᵢ."""
+    residuals = hypothesis(theta, x) - y
+    return residuals.mean(), (residuals * x).mean()
+
+
 def parameters(model: Data) -> Floats:
     """A fitted linear model's θ, with the intercept first."""
     return np.append(model.intercept_, model.coef_)

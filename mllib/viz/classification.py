@@ -74,7 +74,8 @@ def race_entries(race: Race, step: int) -> dict[str, Any]:
     walked, by_step, by_work, now_step, now_work = {}, {}, {}, {}, {}
     for name, runner in runners.items():
         gap = runner.gap[: np.count_nonzero(runner.gap > GAPS[0]) + 1].clip(*GAPS)
-        t, now = np.arange(len(gap)), slice(step + 1)
+        t, now = np.arange(len(gap), dtype=float), slice(step + 1)
+        t[0] = np.nan  # the start has no place on a log axis
         walked[name] = runner.weights[now].round(3)
         by_step[name] = np.column_stack([t, gap])
         by_work[name] = np.column_stack([t * runner.work / race.descent.work, gap])

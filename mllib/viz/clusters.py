@@ -10,7 +10,7 @@ from mllib.arrays import Array, Data, Floats, Ints
 from mllib.viz.frames import stack
 from mllib.viz.gestures import Gesture
 from mllib.viz.magnitudes import counted
-from mllib.viz.marks import DASH, dots, mark, per_row
+from mllib.viz.marks import DASH, dots, mark
 from mllib.viz.panels import Axis, Key, Layer, Panel
 from mllib.viz.strokes import between, xy
 from mllib.viz.theme import COLOURS, FAINT, GREY, INK, PAPER, SHAPES
@@ -93,6 +93,14 @@ def trail_layers() -> list[Layer]:
     ]
 
 
+def number_layer(prefix: str) -> Layer:
+    """Each centre's number, on a disc that covers it."""
+    data = f"{prefix}centres"
+    disc = mark(data, "circle", "x y", {"size": 420, "color": PAPER, "stroke": INK, "opacity": 1})
+    number = mark(data, "text", "x y", {"fontWeight": "bold", "dy": 1}, text={"field": "text"})
+    return Layer([disc, number])
+
+
 def spoke_layer() -> Layer:
     style = {"stroke": _COLOUR, "strokeWidth": 0.7, "opacity": 0.25}
     key = Key("Distance", FAINT)
@@ -101,7 +109,7 @@ def spoke_layer() -> Layer:
 
 def bar_layer(data: str) -> Layer:
     """x, y, x2, y2, label: bars in their cluster's colour."""
-    style = {"fill": _COLOUR, "opacity": per_row("opacity", 0.85)}
+    style = {"fill": _COLOUR, "opacity": 0.85}
     return Layer([mark(data, "rect", "x y x2 y2", style)])
 
 
@@ -109,8 +117,7 @@ def labelled(
     X: Floats, labels: Ints, names: Sequence[str], data: str = "points", loose: str = ""
 ) -> dict[str, Any]:
     """Frame entries for `members`. Label −1 is called `loose`."""
-    short = [names[0], *(name.removeprefix("cluster ") for name in names[1:])]
-    key = [Key(name, _COLOURS[k], _SHAPES[k]) for k, name in enumerate(short)]
+    key = [Key(name, _COLOURS[k], _SHAPES[k]) for k, name in enumerate(names)]
     series = np.array([*names, loose])[labels]
     return {
         data: xy(X, label=labels, series=series),
@@ -129,8 +136,9 @@ def clustering(
     tips = [f"Centre {k + 1}, with {counted(size, 'point')}" for k, size in enumerate(sizes)]
     names = [f"cluster {k + 1}" for k in range(K)]
     return labelled(X, labels, names, f"{prefix}points", "unassigned") | {
+        f"{prefix}points_key": [Key("Point", GREY, "circle")],  # as long for any K
         f"{prefix}cells": _paths(outlines),
-        f"{prefix}centres": xy(drawn, label=range(K), tip=tips),
+        f"{prefix}centres": xy(drawn, label=range(K), text=range(1, K + 1), tip=tips),
     }
 
 

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from mllib.arrays import Data, Floats
-from mllib.studies.glm import Distribution, Sample, cost_map, scores
+from mllib.studies.glm import Distribution, Sample, cost_map, scores, working_problem
 from mllib.viz.contours import contours
 from mllib.viz.frames import Rows, curves, stack
 from mllib.viz.gestures import Gesture
-from mllib.viz.marks import band, boxes, class_key, lines, points
+from mllib.viz.marks import band, boxes, class_key, lines, points, rule
 from mllib.viz.panels import Axis, Key, Layer, Panel
-from mllib.viz.theme import BLUE, COLOURS, INK, PURPLE
+from mllib.viz.strokes import arrow
+from mllib.viz.theme import BLUE, COLOURS, GOLD, INK, PURPLE
 
 INPUT = Axis("Input, x", (-2.1, 2.1), format="d", ticks=[-2, -1, 0, 1, 2])
 HEIGHTS = {
@@ -27,6 +28,9 @@ OUTCOMES = {
     "poisson": Axis("Count, y", (-0.8, 22.8)),
     "categorical": Axis("Class, y", (-0.7, 2.7)),
 }
+PARTITIONS = dict(zip(OUTCOMES, [(-1, 4), (-0.5, 3.5), (-1, 14), (-0.5, 3.5)], strict=True))
+MOMENTS = dict(zip(OUTCOMES, [(-3, 3), (0, 1), (0, 14), (0, 1)], strict=True))
+PULLS = {"Pulls up": GOLD, "Pulls down": PURPLE}
 CLASSES = ("class 0", "class 1", "class 2")
 _GRID = np.linspace(INPUT.domain[0], INPUT.domain[1], 85)
 
@@ -59,11 +63,11 @@ def mean_panel(*layers: Layer, title: str, gestures: Sequence[Gesture] = ()) -> 
     )
 
 
-def distribution_panel(*layers: Layer, title: str) -> Panel:
+def distribution_panel(title: str) -> Panel:
     bars = boxes("bars", dict(zip(CLASSES, COLOURS, strict=False)) | {"p(y)": PURPLE}, opacity=0.7)
     return Panel(
         Layer([*bars.charts, *band("bell", {"p(y)": PURPLE}, opacity=0.7).charts], ["chance_key"]),
-        *layers,
+        rule("centre", "x", "{centre_label}", INK, dashed=False),
         x=Axis(name="outcomes", format="d"),
         y=Axis(name="chance", room=46),
         title=title,
@@ -71,7 +75,7 @@ def distribution_panel(*layers: Layer, title: str) -> Panel:
     )
 
 
-def model_entries(sample: Sample, theta: Floats, **columns: Data) -> dict[str, Any]:
+def model_entries(sample: Sample, theta: Floats) -> dict[str, Any]:
     """Entries for a `score_panel` and a `mean_panel`. Classes are rows of marks along the top."""
     eta, several = scores(theta, _GRID), len(theta) > 1
     names = CLASSES if several else ["Model"]
@@ -81,10 +85,39 @@ def model_entries(sample: Sample, theta: Floats, **columns: Data) -> dict[str, A
         "mean": curves(_GRID, dict(zip(names, sample.family.mean(eta).T, strict=True))),
         "eta_key": _line_keys("η", several),
         "mean_key": _line_keys("Mean, h", several),
-        "points": {"x": sample.x, "y": height, "label": label, **columns},
+        "points": {"x": sample.x, "y": height, "label": label},
         "classes": class_key(CLASSES) if several else [Key("Data", BLUE, "circle")],
         "height": HEIGHTS[sample.name],
     }
+
+
+def spread_entries(sample: Sample, theta: Floats) -> dict[str, Any]:
+    """A `band` about the mean, two standard deviations each way. Labels have none."""
+    if sample.name not in ("gaussian", "poisson"):
+        return {}
+    eta = scores(theta, _GRID)[:, 0]
+    h, reach = sample.family.mean(eta), 2 * np.sqrt(sample.family.variance(eta))
+    low = (h - reach).clip(0 if sample.name == "poisson" else -np.inf)
+    return {
+        "spread": {"x": _GRID, "y": low, "y2": h + reach},
+        "spread_label": "± 2 standard deviations",
+    }
+
+
+def miss_rows(x: Floats, y: Floats, h: Floats) -> Rows:
+    """Rows for `segments`, from each point to its mean, in the series of `PULLS`."""
+    return {"x": x, "x2": x, "y": y, "y2": h, "series": np.where(y > h, "Pulls up", "Pulls down")}
+
+
+def target_rows(sample: Sample, theta: Floats) -> Rows:
+    """Rows for `dots` on a `score_panel`: the next Newton step's targets, sized by weight."""
+    targets, w = working_problem(sample.family, scores(theta, sample.x)[:, 0], sample.y)
+    return {"x": sample.x, "y": targets.clip(-4.9, 4.9), "size": 12 + 70 * w / w.max()}
+
+
+def count_bars(outcomes: Floats, heights: Floats, **columns: Data) -> Rows:
+    """Rows for `boxes`: a bar on each whole number."""
+    return {"x": outcomes - 0.4, "x2": outcomes + 0.4, "y": 0, "y2": heights, **columns}
 
 
 def _line_keys(label: str, several: bool) -> list[Key]:
@@ -97,8 +130,10 @@ def distribution_entries(name: str, shape: Distribution, tallest: float) -> dict
     y, p = shape.y, shape.density
     tips = [f"p({outcome:g}) = {chance:.3f}" for outcome, chance in zip(y, p, strict=True)]
     series = CLASSES if name == "categorical" else "p(y)"
-    bars: Rows = {"x": y - 0.4, "x2": y + 0.4, "y": 0, "y2": p, "series": series, "tip": tips}
+    bars = count_bars(y, p, series=series, tip=tips)
+    centre = {"centre": {"x": shape.mean}, "centre_label": "Its mean"}
     return {
+        **({} if name == "categorical" else centre),
         **({"bell": {"x": y, "y": p, "y2": 0}} if name == "gaussian" else {"bars": bars}),
         "outcomes": OUTCOMES[name],
         "chance": Axis("Density" if name == "gaussian" else "Probability", (0, tallest)),
@@ -107,14 +142,14 @@ def distribution_entries(name: str, shape: Distribution, tallest: float) -> dict
 
 
 def cost_entries(sample: Sample, theta: Floats, best: Floats, gradient: Floats) -> dict[str, Rows]:
-    """The contours of J, with a short stroke straight downhill from the first line's θ."""
+    """The contours of J, with an arrow straight downhill from the first line's θ."""
     intercepts, slopes, J = cost_map(sample, tuple(map(tuple, best[1:])))
     levels = J.min() + np.quantile(J - J.min(), np.linspace(0.12, 0.94, 8) ** 2)
-    (x, y), (x2, y2) = theta[0], theta[0] - 0.5 * gradient / max(np.hypot(*gradient), 0.02)
+    downhill = -0.6 * gradient / max(np.hypot(*gradient), 0.02)
     return {
         "rings": contours(intercepts, slopes, J, levels),
-        "downhill": {"x": x, "y": y, "x2": x2, "y2": y2},
-        "here": {"x": x, "y": y},
+        "downhill": arrow(downhill, 0.18, theta[0]),
+        "here": {"x": theta[0, 0], "y": theta[0, 1]},
         "best": {"x": best[0, 0], "y": best[0, 1]},
     }
 

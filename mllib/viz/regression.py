@@ -1,6 +1,7 @@
 """Pictures of a line through points, and of the bowl that its cost makes."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,20 +10,19 @@ from mllib.arrays import Data, Floats
 from mllib.datasets import Dataset
 from mllib.linear import LocallyWeightedRegression
 from mllib.studies.regression import Bowl, hypothesis
-from mllib.viz.contours import contour_lines
 from mllib.viz.frames import Rows, curves, stack
 from mllib.viz.gestures import Drag, Gesture
 from mllib.viz.images import on_grid, picture, signed_pixels
-from mllib.viz.magnitudes import vector
+from mllib.viz.magnitudes import signed, vector
 from mllib.viz.marks import dots, image, lines, rule
 from mllib.viz.panels import Axis, Key, Layer, Panel
 from mllib.viz.strokes import xy
-from mllib.viz.theme import BLUE, GREEN, INK, TRAINING, VALIDATION
+from mllib.viz.theme import BLUE, GREEN, GREY, INK, TRAINING, VALIDATION
 
 X_RANGE, Y_RANGE = (-4, 6), (-3, 5.5)
 INTERCEPTS, SLOPES = (-2, 4), (-1.5, 2.5)
 ERRORS = {"Training": TRAINING, "Validation": VALIDATION}
-ERROR_RANGE = (0.01, 3)
+SINE_RANGE, ERROR_RANGE = (-2.2, 2.2), (0.01, 3)
 
 
 def data_panel(*layers: Layer, title: str, gestures: Sequence[Gesture] = (), tall: int) -> Panel:
@@ -43,7 +43,7 @@ def data_panel(*layers: Layer, title: str, gestures: Sequence[Gesture] = (), tal
 def bowl_layers() -> list[Layer]:
     return [
         image("depth", Key("Lower cost", BLUE, "ramp"), smooth=True),
-        contour_lines("rings", "Equal cost"),
+        replace(lines("rings", {"Equal cost": GREY}, strokeWidth=1, opacity=0.6), probed=None),
         dots("bottom", {"Lowest": GREEN}, shape="cross", size=150),
     ]
 
@@ -87,7 +87,7 @@ def sine_panel(*layers: Layer, title: str, gestures: Sequence[Gesture] = ()) -> 
         lines("truth", {"True function": INK}, dashed=["True function"], strokeWidth=1.2),
         *layers,
         x=Axis("Input, x", (0, 1)),
-        y=Axis("Output, y", (-2.2, 2.2), room=44),
+        y=Axis("Output, y", SINE_RANGE, room=44),
         title=title,
         aspect=1.6,
         gestures=gestures,
@@ -135,12 +135,11 @@ def bowl_entries(bowl: Bowl, centred: bool = False) -> dict[str, Rows]:
     ring = bowl.directions * stretch @ [np.cos(angle), np.sin(angle)]
     radii = np.array([0.12, 0.3, 0.55, 0.85, 1.2, 1.6, 2.05, 2.55, 3.1])
     x, y = (centre[:, None, None] + ring[:, None] * radii[:, None]).round(3)
-    strokes = {"x": x[:, :-1], "y": y[:, :-1], "x2": x[:, 1:], "y2": y[:, 1:]}
     bounds = [(-3, 3), (-3, 3)] if centred else [INTERCEPTS, SLOPES]
     radius = on_grid(lambda t: np.hypot(*((t - centre) @ bowl.directions / stretch).T), bounds, 48)
     return {
         "depth": picture(signed_pixels(-np.exp(-radius), strength=0.35), bounds),
-        "rings": {name: column.ravel() for name, column in strokes.items()},
+        "rings": {"x": x.ravel(), "y": y.ravel(), "group": np.arange(x.size) // len(angle)},
         "bottom": {"x": centre[0], "y": centre[1]},
     }
 
@@ -176,18 +175,19 @@ def oval_entries(model: LocallyWeightedRegression, data: Dataset, query: Data) -
 def working(X: Floats, y: Floats, theta: Floats, singular: bool) -> dict[str, Any]:
     """Rows for a code `Listing`: the normal equation, filled in."""
 
-    def side_by_side(name: str, values: Floats, label: str, column: Floats) -> list[str]:
-        width = 7 * values.shape[1] + 4
-        rows = ["│" + "".join(f"{v:7.2f}" for v in row) + " │" for row in values + 0.0]
-        pairs = [f"{row:<{width}}│{v:7.2f} │" for row, v in zip(rows, column, strict=True)]
-        return [f"{name:<{width}}{label}", *pairs]
+    def written_out(row: Floats, total: float) -> str:
+        terms = " + ".join(f"{signed(v):>5} θ{'₀₁₂'[j]}" for j, v in enumerate(row))
+        return f"{terms} = {signed(total):>5}"
 
+    table = ["│" + "".join(f"{signed(v):>6}" for v in row) + " │" for row in X]
     text = [
-        *side_by_side("X", X, "y", y),
+        f"{'X':<{len(table[0]) + 2}}y",
+        *(f"{row}  │{signed(v):>6} │" for row, v in zip(table, y, strict=True)),
         " ",
-        *side_by_side("XᵀX", X.T @ X, "Xᵀy", X.T @ y),
+        "XᵀX θ = Xᵀy, written out:",
+        *map(written_out, X.T @ X, X.T @ y),
         " ",
-        f"θ = {'X⁺y' if singular else '(XᵀX)⁻¹Xᵀy'} = {vector(theta)}",
+        f"θ = {'X⁺y = ' if singular else ''}{vector(theta)}",
     ]
     return {"text": text, "lit": np.arange(len(text)) == len(text) - 1}
 

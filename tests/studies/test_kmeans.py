@@ -30,20 +30,33 @@ def test_farthest_first_by_hand():
     assert kmeans.farthest_first(X, X[[0, 2]], 3)[..., 0].tolist() == [[0, 10, 4], [4, 10, 0]]
 
 
+def replays(start, count, seed=0):
+    """The first few of the forty runs that `restarts` makes from one kind of start."""
+    X = kmeans.sample("blobs", 6, 0.5, seed=seed)
+    return [kmeans.run_from(X, centres) for centres in kmeans.place(X, 6, start, seed, 40)[:count]]
+
+
 def test_careful_starts_reach_the_best_sse_more_often():
     studies = [final(kmeans.restarts(6, 0.5, 40, seed)) for seed in SEEDS]
     spread, corner, random, plus = np.mean([study.good for study in studies], axis=(0, 2))
     assert corner < 0.2 < random < 0.7
     assert random < spread
     assert plus > 0.85
-    assert all(run.converged for study in studies for run in study.runs)
+
+
+def test_a_run_replayed_alone_ends_where_it_did_among_the_others():
+    study = final(kmeans.restarts(6, 0.5, 40))
+    for start, finals in zip(kmeans.STARTS, study.sse, strict=True):
+        alone = replays(start, 15)
+        assert [model.inertia_ for model in alone] == pytest.approx(finals[:15])
+        assert all(model.n_iter_ < model.max_iter for model in alone)
 
 
 def test_a_crowded_start_leaves_centres_idle_where_they_began():
-    run = final(kmeans.restarts(6, 0.5, 40)).runs[40]
-    idle = np.setdiff1d(range(6), run.labels)
+    [run] = replays("corner", 1)
+    idle = np.setdiff1d(range(6), run.labels_)
     assert len(idle) > 0
-    assert (run.trail[-1, idle] == run.trail[1, idle]).all()
+    assert (run.centers_path_[-1, idle] == run.centers_path_[1, idle]).all()
 
 
 @pytest.mark.parametrize("groups", [2, 4, 6])
@@ -53,15 +66,14 @@ def test_the_sse_always_falls_with_K_and_the_silhouette_finds_tight_groups(group
         assert (np.diff(study.sse) < 0).all()
         assert study.best_K == groups
     X = kmeans.sample("blobs", groups, 0.5, seed=seed)
-    assert study.silhouettes[2].mean() == pytest.approx(
-        silhouette_score(X, study.models[2].labels_)
-    )
+    model, _ = kmeans.best_of_ten("blobs", groups, 0.5, 3, seed)
+    assert study.mean_silhouette[2] == pytest.approx(silhouette_score(X, model.labels_))
 
 
 def test_an_even_scatter_still_has_a_respectable_silhouette():
     for seed in range(3):
         study = final(kmeans.sweep_K("even", 2, 0.5, 8, seed))
-        assert 0.35 < study.silhouettes[study.best_K - 1].mean() < 0.5
+        assert 0.35 < study.mean_silhouette[study.best_K - 1] < 0.5
 
 
 @pytest.mark.parametrize("case", ["moons", "unequal", "outliers"])
@@ -104,7 +116,6 @@ def test_the_order_of_category_codes_decides_the_clusters(coding, together):
 
 def test_moving_empty_centres_as_scikit_learn_does_helps_a_crowded_start():
     for seed in range(3):
-        study = final(kmeans.restarts(6, 0.5, 40, seed))
-        crowded = study.runs[40:55]
-        moved = [cluster.KMeans(6, init=run.trail[0]).fit(study.X).inertia_ for run in crowded]
-        assert np.mean(moved) < np.mean([run.sse for run in crowded])
+        X, crowded = kmeans.sample("blobs", 6, 0.5, seed=seed), replays("corner", 15, seed)
+        moved = [cluster.KMeans(6, init=run.centers_path_[0]).fit(X).inertia_ for run in crowded]
+        assert np.mean(moved) < np.mean([run.inertia_ for run in crowded])

@@ -35,6 +35,13 @@ def test_each_ring_has_one_cost(line):
     assert bowl.best == pytest.approx(np.polyfit(line.X[:, 0], line.y, 1)[::-1])
 
 
+def test_a_step_of_descent_goes_against_the_gradient(line):
+    before, after = regression.descend(line, START, 0.1, 1).theta
+    assert regression.gradient(before, line.X[:, 0], line.y) == pytest.approx(
+        (before - after) / 0.1
+    )
+
+
 def test_descent_diverges_just_past_the_limit(line):
     bowl = regression.bowl(line)
     under, over = (
