@@ -337,18 +337,22 @@ def newton_figure(page):
 def newton_draw(newton, race_d, race_rho, race_seed, race_step):
     @newton.live
     def _():
-        race = classification.race(race_d.value, race_rho.value, race_seed.value)
-
-        slow, fast = race.descent.finish, race.newton.finish
-        ratio = (slow or classification.RACE_STEPS) / (fast * race.price)
-        winner = (
-            "Newton wins" if ratio > 1.1 else "descent wins" if ratio < 0.9 else "they are level"
-        )
-        return Frame(
-            f"Newton reaches the finish line in **{counted(fast, 'step')}**, and descent needs **{slow or 'over 300'}**. A Newton step takes {race.price:.1f} times the arithmetic, so its work is that of **{fast * race.price:.0f}** steps of descent. On work, **{winner}**.",
-            finish={"y": classification.FINISH},
-            **draw.race_entries(race, race_step.value),
-        )
+        for race in classification.race(race_d.value, race_rho.value, race_seed.value):
+            slow, fast = race.descent.finish, race.newton.finish
+            ratio = (slow or classification.RACE_STEPS) / (fast * race.price)
+            winner = (
+                "Newton wins"
+                if ratio > 1.1
+                else "descent wins"
+                if ratio < 0.9
+                else "they are level"
+            )
+            yield Frame(
+                f"Newton reaches the finish line in **{counted(fast, 'step')}**, and descent needs **{slow or 'over 300'}**. A Newton step takes {race.price:.1f} times the arithmetic, so its work is that of **{fast * race.price:.0f}** steps of descent. On work, **{winner}**.",
+                progress=race.progress,
+                finish={"y": classification.FINISH},
+                **draw.race_entries(race, race_step.value),
+            )
 
     return
 

@@ -200,7 +200,7 @@ def family_draw(eta, families, rival, shown):
         return Frame(
             f"Adding up over the distribution, {what} has mean **{shape.mean:z.3f}** and variance **{shape.variance:.3f}**. At η = {at:g}, the slope of a is **{tilt:z.3f}** and its curvature is **{bend:.3f}**.",
             a=viz.curves(every, {"a(η)": a}),
-            tangent={"x": at - 1, "y": here - tilt, "x2": at + 1, "y2": here + tilt},
+            tangent={"x": at - 2, "y": here - 2 * tilt, "x2": at + 2, "y2": here + 2 * tilt},
             touch={"x": at, "y": here},
             derivatives=viz.curves(every, {"Slope, a′": slope, "Curvature, a″": curvature}),
             mean={"x": at, "y": shape.mean},

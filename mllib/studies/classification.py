@@ -1,5 +1,6 @@
 """Experiments on linear classifiers: descent, the perceptron, Newton's method and margins."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,10 +13,11 @@ from mllib.linear.coordinates import with_intercept
 from mllib.linear.families import sigmoid, softplus
 from mllib.linear.path import Path
 from mllib.studies.regression import HandEdits
-from mllib.studies.sharing import cached
+from mllib.studies.sharing import cached, resumable
 
 PASSES = 100  # that the perceptron is given
-RACE_ROWS, RACE_STEPS, FINISH = 500, 300, 1e-4
+RACE_ROWS, RACE_STEPS, LAP = 500, 300, 100
+FINISH, OUT_OF_SIGHT = 1e-4, 1e-6  # of J − least
 
 
 @cached(64)
@@ -127,6 +129,7 @@ class Runner:
 
 @dataclass(frozen=True)
 class Race:
+    progress: float
     descent: Runner
     newton: Runner
     offsets: Floats
@@ -138,30 +141,40 @@ class Race:
         return self.newton.work / self.descent.work
 
 
-@cached()
-def race(d: int, correlation: float, seed: int) -> Race:
-    """Both optimisers from θ = 0, on d standardised features with this correlation."""
+def correlated(d: int, correlation: float, seed: int) -> tuple[Floats, Ints]:
+    """d standardised features with this correlation, and labels that depend on the first two."""
     n, rng = RACE_ROWS, np.random.default_rng(seed)
     shared, own = rng.standard_normal((n, 1)), rng.standard_normal((n, d))
     X = np.sqrt(correlation) * shared + np.sqrt(1 - correlation) * own
-    y = (rng.random(n) < sigmoid(X[:, :2] @ [1.2, -0.5])).astype(int)
+    return X, (rng.random(n) < sigmoid(X[:, :2] @ [1.2, -0.5])).astype(np.intp)
 
+
+def cost_slice(theta: Floats, X: Floats, y: Ints, offsets: Floats) -> Floats:
+    """J as θ₁ (columns) and θ₂ (rows) move from θ by these offsets."""
+    along = logit(theta, X) + offsets[:, None] * X[:, 0]
+    return np.array([log_loss(along + offset * X[:, 1], y).mean(axis=1) for offset in offsets])
+
+
+@resumable()
+def race(d: int, correlation: float, seed: int) -> Iterator[Race]:
+    """Both optimisers from θ = 0. Descent runs a `LAP` at a time, for `RACE_STEPS` at most."""
+    X, y = correlated(d, correlation, seed)
     newton = LogisticRegression(C=np.inf, tol=1e-6).fit(X, y, intercept_init=0).path_
-    # The loss's curvature is at most ¼, so α = 4/λ_max of XᵀX/n can never overshoot.
-    alpha = 4 * n / np.linalg.norm(with_intercept(X, True), 2) ** 2
-    descent = LogisticRegression(
-        C=np.inf, solver="gd", learning_rate=alpha, max_iter=RACE_STEPS, tol=0
-    )
+    best, least, offsets = newton.theta[-1], newton.cost[-1], np.linspace(-2.2, 1.8, 29)
+    fast = Runner(newton.coef[:, :2] - best[1:3], newton.cost - least, newton_work(len(X), d + 1))
+    surface = cost_slice(best, X, y, offsets) - least
 
-    best, least = newton.theta[-1], newton.cost[-1]
-    slow, fast = (
-        Runner(path.coef[:, :2] - best[1:3], path.cost - least, work(n, d + 1))
-        for path, work in [(descent.fit(X, y).path_, descent_work), (newton, newton_work)]
-    )
-    offsets = np.linspace(-2.2, 1.8, 29)
-    along = logit(best, X) + offsets[:, None] * X[:, 0]
-    surface = [log_loss(along + offset * X[:, 1], y).mean(axis=1) for offset in offsets]
-    return Race(slow, fast, offsets, np.array(surface) - least)
+    # The loss's curvature is at most ¼, so α = 4/λ_max of XᵀX/n can never overshoot.
+    design = with_intercept(X, True)
+    alpha = 4 / np.linalg.eigvalsh(design.T @ design / len(X))[-1]
+    descent = LogisticRegression(C=np.inf, solver="gd", learning_rate=alpha, max_iter=LAP, tol=0)
+    theta, cost, progress = newton.theta[:1], newton.cost[:1], 0.0
+    while progress < 1:
+        lap = descent.fit(X, y, intercept_init=theta[-1, 0], coef_init=theta[-1, 1:]).path_
+        theta, cost = np.vstack([theta, lap.theta[1:]]), np.append(cost, lap.cost[1:])
+        slow = Runner(theta[:, 1:3] - best[1:3], cost - least, descent_work(len(X), d + 1))
+        progress = 1 if slow.gap[-1] < OUT_OF_SIGHT else (len(cost) - 1) / RACE_STEPS
+        yield Race(progress, slow, fast, offsets, surface)
 
 
 @cached()

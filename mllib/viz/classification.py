@@ -8,7 +8,7 @@ import numpy as np
 from mllib.arrays import Data, Floats
 from mllib.datasets import Dataset
 from mllib.linear.families import sigmoid
-from mllib.studies.classification import Race, log_loss, logit
+from mllib.studies.classification import OUT_OF_SIGHT, Race, log_loss, logit
 from mllib.viz.contours import contours
 from mllib.viz.frames import Rows, curves
 from mllib.viz.images import on_grid
@@ -20,7 +20,7 @@ from mllib.viz.theme import GREEN, PURPLE
 
 LOGITS = (-8, 8)
 RUNNERS = {"Gradient descent": PURPLE, "Newton": GREEN}
-GAPS = (1e-6, 1)
+GAPS = (OUT_OF_SIGHT, 1)
 
 
 def boundary_rows(thetas: Mapping[str, Data], data: Dataset) -> Rows:

@@ -5,6 +5,7 @@ from scipy.optimize import linprog
 from mllib import GLM, LogisticRegression, datasets
 from mllib.lesson import Edits
 from mllib.studies import classification
+from mllib.studies.sharing import final
 from mllib.viz import classification as draw
 
 seeds = pytest.mark.parametrize("seed", range(5))
@@ -45,10 +46,17 @@ def test_the_perceptron_stops_only_on_separable_data(seed, noise):
 @seeds
 def test_newton_wins_on_steps_but_not_always_on_arithmetic(seed):
     for d, correlation, newton_is_cheaper in [(2, 0.8, True), (50, 0, False)]:
-        race = classification.race(d, correlation, seed)
+        race = final(classification.race(d, correlation, seed))
         assert race.newton.finish <= 4 < race.descent.finish
         work = [runner.finish * runner.work for runner in (race.newton, race.descent)]
         assert (work[0] < work[1]) == newton_is_cheaper
+
+
+def test_descent_in_laps_is_one_unbroken_descent():
+    race, (X, y) = final(classification.race(50, 0.9, 0)), classification.correlated(50, 0.9, 0)
+    alpha = 4 * len(X) / np.linalg.norm(np.c_[np.ones(len(X)), X], 2) ** 2
+    whole = LogisticRegression(C=np.inf, solver="gd", learning_rate=alpha, max_iter=300, tol=0)
+    assert np.diff(race.descent.gap) == pytest.approx(np.diff(whole.fit(X, y).path_.cost))
 
 
 @seeds
