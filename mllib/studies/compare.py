@@ -1,6 +1,5 @@
 """Nine models on one problem, and what choosing among them does to a score."""
 
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self
@@ -12,9 +11,9 @@ from mllib.arrays import Array, Bools, Data, Floats, Ints
 from mllib.base import Classifier
 from mllib.datasets import Dataset
 from mllib.ensembles import GradientBoostingClassifier, RandomForestClassifier
-from mllib.errors import ConvergenceWarning
 from mllib.linear import LogisticRegression
 from mllib.nn import MLPClassifier
+from mllib.nn.training import TrainingLoss
 from mllib.preprocessing import StandardScaler
 from mllib.studies import HELD_OUT_SEED
 from mllib.studies.sharing import cached, resumable
@@ -23,8 +22,12 @@ from mllib.trees import DecisionTreeClassifier
 VALIDATION_SIZES = (20, 30, 50, 80, 120, 200, 300)
 TEST_SIZE = 1000
 
-# The networks that this module fits have a fixed budget of steps, and are meant to spend it.
-warnings.filterwarnings("ignore", category=ConvergenceWarning, module=f"{__name__}$")
+
+class BudgetedNetwork(MLPClassifier):
+    """A network that is meant to spend all of its `max_iter` steps, and so gives no warning."""
+
+    def _warn_if_unfinished(self, objective: TrainingLoss, converged: bool) -> None:
+        pass
 
 
 @dataclass(eq=False, repr=False)
@@ -52,7 +55,7 @@ class Standardised(Classifier):
 
 def candidates(product: bool = False) -> dict[str, Any]:
     """Unfitted, and simplest first. A tree that may never split predicts the commonest class."""
-    network = MLPClassifier((16,), solver="lbfgs", alpha=0.3, max_iter=40, random_state=0)
+    network = BudgetedNetwork((16,), solver="lbfgs", alpha=0.3, max_iter=40, random_state=0)
     return {
         "Majority": DecisionTreeClassifier(min_samples_split=10**9),
         "Logistic": Standardised(LogisticRegression(), product),
@@ -64,11 +67,6 @@ def candidates(product: bool = False) -> dict[str, Any]:
 
 
 NAMES = tuple(candidates())
-
-
-def fitted(model: Any, X: Floats, y: Array) -> Any:
-    """Fit a model that may stop at its last allowed step."""
-    return model.fit(X, y)
 
 
 @cached(144)

@@ -11,9 +11,8 @@ from mllib.datasets import Dataset
 from mllib.datasets.dataset import rotation, synthetic
 from mllib.datasets.draws import Draws
 from mllib.ensembles import RandomForestClassifier
-from mllib.nn import MLPClassifier
 from mllib.studies import HELD_OUT_SEED
-from mllib.studies.compare import TEST_SIZE, Standardised, fitted
+from mllib.studies.compare import TEST_SIZE, BudgetedNetwork, Standardised
 from mllib.studies.sharing import cached, resumable
 
 # Each region is half of the unit disc, and its edges run along the axes.
@@ -59,9 +58,9 @@ def rival(
     (X, y), test = disc(region, 150, seed, angle), disc(region, TEST_SIZE, HELD_OUT_SEED, angle)
     model: Any = RandomForestClassifier(30, random_state=0)
     if name == "Network":
-        model = MLPClassifier((16,), solver="lbfgs", alpha=0.01, max_iter=80, random_state=0)
+        model = BudgetedNetwork((16,), solver="lbfgs", alpha=0.01, max_iter=80, random_state=0)
     model = Standardised(model) if standardise else model
-    fitted(model, disguise(X, scale, padding, seed), y)
+    model.fit(disguise(X, scale, padding, seed), y)
     return model, model.score(disguise(test.X, scale, padding, HELD_OUT_SEED), test.y)
 
 

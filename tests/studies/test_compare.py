@@ -10,7 +10,7 @@ from mllib import datasets
 from mllib.studies import compare
 from mllib.studies.sharing import final
 
-pytestmark = pytest.mark.filterwarnings("ignore::mllib.ConvergenceWarning")
+pytestmark = pytest.mark.filterwarnings("error::mllib.ConvergenceWarning")
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -6,7 +6,7 @@ import pytest
 from mllib.studies import disguises
 from mllib.studies.sharing import final
 
-pytestmark = pytest.mark.filterwarnings("ignore::mllib.ConvergenceWarning")
+pytestmark = pytest.mark.filterwarnings("error::mllib.ConvergenceWarning")
 
 
 @pytest.mark.parametrize("region", disguises.REGIONS)

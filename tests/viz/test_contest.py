@@ -6,7 +6,6 @@ from mllib.studies import compare
 from mllib.viz.contest import surface
 
 
-@pytest.mark.filterwarnings("ignore::mllib.ConvergenceWarning")
 @pytest.mark.parametrize("name", compare.NAMES)
 def test_the_shading_is_what_the_model_predicts(name):
     data = datasets.quadrants(80)
