@@ -24,7 +24,7 @@ with app.setup:
     from mllib.studies.sharing import abreast
     from mllib.trees import paint, paint_each
     from mllib.viz import Axis, Frame, Panel, rounds
-    from mllib.viz.magnitudes import scientific
+    from mllib.viz.magnitudes import scientific, signed
 
     SHAPES = ["circle", "wave", "diagonal", "pocket", "quadrants", "moons", "spirals"]
 
@@ -56,8 +56,7 @@ def opening_figure(page):
                 viz.dots("wrong", {"Its mistakes": viz.INK}, shape="ring", strokeWidth=0.8),
                 title="{stump_title}",
             ),
-            viz.plane(*viz.classifier_layers(size=26), title="{title}", gestures=[data.gesture]),
-            viz.thumbnails("stumps", rounds.SHEET, 4, title="Point at a round", pick="t"),
+            *rounds.sum_panels("t", data.gesture),
         ],
         controls=[t, _shape, _noise, tiles_show],
         more=[_n, _rest],
@@ -79,25 +78,20 @@ def opening_figure(page):
 def opening_draw(data, opening, t, tiles_show):
     @opening.live
     def _():
+        def sides(step, strength=0.42):
+            return viz.signed_pixels(np.sign(step), strength=strength)
+
         X, y = train = data.dataset
         ada = fitted(AdaBoostClassifier(STUMP, n_estimators=120), train)
 
-        now, cells = min(t.value, ada.n_estimators_), viz.grid(train.bounds)
+        now = min(t.value, ada.n_estimators_)
         epsilon, alphas = ada.estimator_errors_[now - 1], ada.alphas_
         w = ada.staged_weights(X, y, now - 1, now)[0]
         F = np.r_[np.zeros((1, len(X))), ada.staged_scores(X, 0, now)]
         wrong, sizes = (F[-1] > F[-2]) != y, rounds.areas(w, 48 * min(1, 150 / len(X)))
-        stump = np.sign(paint_each(ada, *cells, 1, now - 1)[0, ..., 0])
+        step = paint_each(ada, *viz.grid(train.bounds), 1, now - 1)[0, ..., 0]
 
-        shown, small = rounds.sheet_of(now, ada.n_estimators_), viz.grid(train.bounds, 40)
-        if tiles_show.value == "each":
-            each = paint_each(ada, *small, len(shown), shown[0] - 1)[..., 0]
-            images = viz.signed_pixels(np.sign(each), strength=0.42)
-        else:
-            images = viz.class_pixels(np.array([paint(ada, *small, k) for k in shown]))
-
-        test = data.held_out()
-        right = 1 - ada.staged_error(*test)[now - 1]
+        right = 1 - ada.staged_error(*data.held_out())[now - 1]
         say = (
             f"Its mistakes hold **ε = {epsilon:.2f}** of the weight, so its say is **α = {alphas[now - 1]:.2f}**."
             if epsilon
@@ -105,16 +99,19 @@ def opening_draw(data, opening, t, tiles_show):
         )
         ended = " Boosting can go no further." if now < t.value else ""
         return Frame(
-            f"Stump {now} says {adaboost.stump_rule(ada, now)}. {say} The vote gets {((F[-1] > 0) != y).sum()} of these {len(X)} points wrong, and **{right:.1%}** of 1,000 new ones right.{ended}",
+            f"Stump {now} says {adaboost.stump_rule(ada, now)}. {say} The vote gets {((F[-1] > 0) != y).sum()} of these {len(X):,} points wrong, and **{right:.1%}** of 1,000 new ones right.{ended}",
             stump_title=f"Stump {now}: area is weight",
-            stump=viz.picture(viz.signed_pixels(stump, strength=0.2), train.bounds),
+            stump=viz.picture(sides(step, 0.2), train.bounds),
             weighted=viz.scatter(train, size=sizes, tip=[f"weight {v:.4f}" for v in w])["points"],
             wrong=rounds.ringed(train, wrong, sizes),
             title=f"The vote after round {now}",
-            surface=viz.shading(paint(ada, *cells, now), train),
-            stumps=rounds.sheet(images, shown, now, lambda k: f"{k}: α {alphas[k - 1]:.2f}"),
-            **viz.scatter(train),
-            **viz.true_boundary(train),
+            **rounds.sum_entries(
+                ada,
+                train,
+                now,
+                captions=[f"α {alpha:.2f}" for alpha in alphas],
+                step_pixels=sides if tiles_show.value == "each" else None,
+            ),
         )
 
     return
@@ -203,8 +200,8 @@ def step_draw(step, step_alpha, step_seed, step_t):
         found, yours = stage.searched_alpha(), stage.shares(step_alpha.value).sum()
         least = stage.shares(found).sum()
 
-        signed = np.array([each.y * each.F for each in every])
-        along = np.linspace(signed.min() - 0.2, signed.max() + 0.2, 80)
+        yF = np.array([each.y * each.F for each in every])
+        along = np.linspace(yF.min() - 0.2, yF.max() + 0.2, 80)
         top = 1.1 * max(each.weights.max() for each in every)
         share = np.exp(-along) / adaboost.exponential_loss(stage.y, stage.F).sum()
         return Frame(
@@ -273,8 +270,8 @@ def bounds_figure(page):
                     {
                         "Training": viz.TRAINING,
                         "Test": viz.TEST,
-                        "∏ 2√(ε(1 − ε))": viz.GOLD,
-                        "exp(−2Σγ²)": viz.INK,
+                        "∏ 2√(ε(1 − ε))": viz.INK,
+                        "exp(−2Σγ²)": viz.GOLD,
                     },
                     dashed=["exp(−2Σγ²)"],
                     pin=True,
@@ -309,16 +306,19 @@ def bounds_figure(page):
     return bounds, bounds_rule, bounds_seed, bounds_t
 
 
+@app.function
+def on_circle(model, seed, flips=0):
+    """The history of a model fitted to 300 points of the circle, and tested on 2,000."""
+    test = sample("circle", 2000, flips, TEST_SEED)
+    return history(model, sample("circle", 300, flips, seed), Test=test)
+
+
 @app.cell
 def bounds_draw(bounds, bounds_rule, bounds_seed, bounds_t):
     @bounds.live
     def _():
         stump = DecisionTreeClassifier(max_depth=1, criterion=bounds_rule.value)
-        for run in history(
-            AdaBoostClassifier(stump, n_estimators=2000),
-            sample("circle", 300, 0, bounds_seed.value),
-            Test=sample("circle", 2000, 0, TEST_SEED),
-        ):
+        for run in on_circle(AdaBoostClassifier(stump, n_estimators=2000), bounds_seed.value):
             t, training = run.reached(bounds_t.value), run.errors["Training"]
             tight, loose = error_bounds(run.epsilon)
             perfect = adaboost.first_perfect_round(training)
@@ -373,7 +373,7 @@ def margins_figure(page):
             Panel(
                 viz.lines(
                     "spread",
-                    {"This round": viz.BLUE, "At first zero error": viz.GREEN},
+                    {"After round t": viz.BLUE, "At first zero error": viz.GREEN},
                     interpolate="step-after",
                 ),
                 viz.rule("boundary", "x", "Tie", viz.FAINT, dashed=False),
@@ -415,41 +415,33 @@ def margins_figure(page):
 def margins_draw(margins, margins_seed, margins_t):
     @margins.live
     def _():
-        train = sample("circle", 300, 0, margins_seed.value)
-        for run in history(
-            AdaBoostClassifier(STUMP, n_estimators=2000),
-            train,
-            Test=sample("circle", 2000, 0, TEST_SEED),
-        ):
+        def margins_after(run, t):
+            y, F = adaboost.signs(run.samples["Training"]), run.scores("Training", t)
+            return np.sort(adaboost.margins(y, F, run.epsilon[:t]))
+
+        def cumulative(name, m):
+            return viz.curves(np.r_[m[0], m], {name: np.linspace(0, 1, len(m) + 1)})
+
+        for run in on_circle(AdaBoostClassifier(STUMP, n_estimators=2000), margins_seed.value):
             t = run.reached(margins_t.value) if run.model else run.rounds
-            perfect = run.model and adaboost.first_perfect_round(run.errors["Training"])
-            shown = {"This round": t} | ({"At first zero error": perfect} if perfect else {})
-            each = {
-                name: np.sort(
-                    adaboost.margins(
-                        adaboost.signs(train), run.scores("Training", k), run.epsilon[:k]
-                    )
-                )
-                for name, k in shown.items()
-            }
-            share, (best_t, best) = np.arange(301) / 300, run.best("Test")
-            then = (
-                f"; at the first zero error, in round {perfect}, it is {each['At first zero error'][0]:.3f}"
-                if perfect
-                else ""
-            )
+            now, (best_t, best) = margins_after(run, t), run.best("Test")
+            spread, then, entries = cumulative("After round t", now), "", {}
+            if run.model:
+                perfect = adaboost.first_perfect_round(run.errors["Training"])
+                least = adaboost.smallest_margins(run.model, run.samples["Training"])
+                entries["least"] = rounds.thinned({"Smallest margin": least}, perfect or 1)
+                if perfect:
+                    at_zero, entries["perfect"] = margins_after(run, perfect), {"x": perfect}
+                    spread = viz.stack(spread, cumulative("At first zero error", at_zero))
+                    then = f"; at the first zero error, in round {perfect}, it is {scientific(at_zero[0])}"
             yield Frame(
-                f"After round {t:,} the smallest margin is **{each['This round'][0]:.3f}**{then}. The test error is **{run.error('Test', t):.1%}**, against a best of {best:.1%} in round {best_t:,}.",
+                f"After round {t:,} the smallest margin is **{signed(now[0], 3)}**{then}. The test error is **{run.error('Test', t):.1%}**, against a best of {best:.1%} in round {best_t:,}.",
                 progress=run.progress,
-                spread=viz.stack(
-                    *(viz.curves(np.r_[m[0], m], {name: share}) for name, m in each.items())
-                ),
+                spread=spread,
                 boundary={"x": 0},
-                least=run.model
-                and {"x": stops(run.rounds), "y": adaboost.smallest_margins(run.model, train)},
                 errors=rounds.thinned({"Test": run.errors["Test"]}),
-                perfect={"x": perfect} if perfect else None,
                 now={"x": margins_t.value},
+                **entries,
             )
 
     return
@@ -484,6 +476,7 @@ def noise_figure(page):
             viz.points(f"{name}_points"),
             viz.dots(f"{name}_flipped", {"Flipped": viz.INK}, shape="ring", strokeWidth=1),
             title=f"{title}: area is weight",
+            heights=(220, 235),
         )
         for name, title in [("ada", "AdaBoost"), ("logistic", "Logistic loss")]
     ]
@@ -529,50 +522,62 @@ def noise_figure(page):
     return noise, noise_nu, noise_seed, noise_share, noise_t
 
 
+@app.function
+def weighted_plane(name, run, t, w):
+    """Frame entries for a model's vote after round t, under points sized by their weights w."""
+    train, sizes = run.samples["Training"], rounds.areas(w, 18)
+    entries = viz.scatter(train, size=sizes)
+    entries[f"{name}_points"] = entries.pop("points")
+    entries[f"{name}_surface"] = viz.shading(run.surface(t), train)
+    entries[f"{name}_flipped"] = rounds.ringed(train, train.flipped, sizes)
+    return entries
+
+
 @app.cell
 def noise_draw(noise, noise_nu, noise_seed, noise_share, noise_t):
     @noise.live
     def _():
         t, flips = noise_t.value, noise_share.value
-        train = sample("circle", 300, flips, noise_seed.value)
-        test = sample("circle", 2000, flips, TEST_SEED)
         models = [
             AdaBoostClassifier(STUMP, n_estimators=2000),
             GradientBoostingClassifier(
                 n_estimators=2000, max_depth=1, learning_rate=noise_nu.value
             ),
         ]
-        kinds = [
-            ("ada", "AdaBoost", adaboost.exponential_weights),
-            ("logistic", "Logistic loss", adaboost.logistic_weights),
-        ]
-        for progress, runs in abreast(*(history(model, train, Test=test) for model in models)):
-            entries, errors, held, now = viz.scatter(train), {}, [], []
-            points = entries.pop("points")
-            for (key, name, weights), run in zip(kinds, runs, strict=True):
-                w = weights(adaboost.signs(train) * run.scores("Training", t))
-                sizes, errors[name] = rounds.areas(w, 18), run.errors["Test"]
-                now.append(w @ train.flipped)
-                entries[f"{key}_surface"] = viz.shading(run.surface(t), train)
-                entries[f"{key}_points"] = points | {"size": sizes}
-                entries[f"{key}_flipped"] = rounds.ringed(train, train.flipped, sizes)
-                if run.model:
-                    share = weights(adaboost.signed_scores(run.model, train)) @ train.flipped
-                    held.append(viz.curves(stops(run.rounds), {name: share}))
-            ada, logistic = runs
+        weigh = {
+            "AdaBoost": adaboost.exponential_weights,
+            "Logistic loss": adaboost.logistic_weights,
+        }
+        for progress, (ada, logistic) in abreast(
+            *(on_circle(model, noise_seed.value, flips) for model in models)
+        ):
+            runs, train = {"AdaBoost": ada, "Logistic loss": logistic}, ada.samples["Training"]
+            w_ada, w_logistic = (
+                weigh[name](adaboost.signs(train) * run.scores("Training", t))
+                for name, run in runs.items()
+            )
+            held = [
+                viz.curves(
+                    stops(run.rounds),
+                    {name: weigh[name](adaboost.signed_scores(run.model, train)) @ train.flipped},
+                )
+                for name, run in runs.items()
+                if run.model
+            ]
             piled = (
-                f" The flipped {flips:.0%} of the points hold **{now[0]:.0%}** of AdaBoost's weight, and {now[1]:.0%} of the other's."
+                f" The flipped {flips:.0%} of the points hold **{w_ada @ train.flipped:.0%}** of AdaBoost's weight, and {w_logistic @ train.flipped:.0%} of the other's."
                 if flips
                 else ""
             )
             yield Frame(
                 f"AdaBoost's test error is least in round {ada.best('Test')[0]:,}, at {ada.best('Test')[1]:.1%}. After round {t:,} it is **{ada.error('Test', t):.1%}**, against **{logistic.error('Test', t):.1%}** with logistic loss.{piled}",
                 progress=progress,
-                errors=rounds.thinned(errors),
+                errors=rounds.thinned({name: run.errors["Test"] for name, run in runs.items()}),
                 error_axis=Axis("Test error", (0.02 + flips, 0.56)),
                 held=viz.stack(*held) if held else None,
                 now={"x": t},
-                **entries,
+                **weighted_plane("ada", ada, t, w_ada)
+                | weighted_plane("logistic", logistic, t, w_logistic),
             )
 
     return

@@ -26,10 +26,11 @@ with app.setup:
         steps,
     )
     from mllib.studies import boosting, variance
-    from mllib.studies.rounds import TEST_SEED, fitted, history, sample, stops
+    from mllib.studies.rounds import TEST_SEED, fitted, growing, history, sample, stops
     from mllib.studies.sharing import abreast
-    from mllib.trees import paint, paint_each
+    from mllib.trees import paint_each
     from mllib.viz import Axis, Frame, Panel, rounds
+    from mllib.viz.magnitudes import signed
 
     SHAPES = ["spirals", "moons", "wave", "circle", "quadrants", "diagonal", "pocket"]
     LOSSES = {"Squared": "squared_error", "Absolute": "absolute_error", "Huber": "huber"}
@@ -37,6 +38,7 @@ with app.setup:
     VIEWS = {"each tree": "each", "the sum so far": "sum"}
     RIVAL_NUS = ["ν = 1", "ν = 0.3", "ν = 0.1", "ν = 0.03"]
     RIVAL_DEPTHS = ["depth 1", "depth 2", "depth 3", "depth 6"]
+    TEST_ERROR = Axis("Mean squared error", (2, 32), log=True)
 
 
 @app.cell
@@ -63,8 +65,7 @@ def opening_figure(page):
                 viz.points("residuals"),
                 title="{tree_title}",
             ),
-            viz.plane(*viz.classifier_layers(size=20), title="{title}", gestures=[data.gesture]),
-            viz.thumbnails("trees", rounds.SHEET, 4, title="Point at a round", pick="t"),
+            *rounds.sum_panels("t", data.gesture),
         ],
         controls=[t, nu, depth, tiles_show],
         more=[data.controls],
@@ -85,37 +86,34 @@ def opening_figure(page):
 def opening_draw(data, depth, nu, opening, t, tiles_show):
     @opening.live
     def _():
+        def pushes(step, strength=0.6):
+            return viz.signed_pixels(step / nu.value, 2, strength)
+
         X, y = train = data.dataset
-        model = fitted(
-            GradientBoostingClassifier(
-                n_estimators=36, learning_rate=nu.value, max_depth=depth.value
-            ),
-            train,
+        boost = GradientBoostingClassifier(
+            n_estimators=36, learning_rate=nu.value, max_depth=depth.value
         )
-
-        now, cells = t.value, viz.grid(train.bounds)
-        r = model.staged_residuals(X, y, now - 1, now)[0]
-        tree = paint_each(model, *cells, 1, now - 1)[0, ..., 0] / nu.value
-        shown, small = rounds.sheet_of(now, 36), viz.grid(train.bounds, 40)
-        if tiles_show.value == "each":
-            each = paint_each(model, *small, len(shown), shown[0] - 1)[..., 0]
-            images = viz.signed_pixels(each / nu.value, 2, 0.6)
-        else:
-            images = viz.class_pixels(np.array([paint(model, *small, k) for k in shown]))
-
-        right = 1 - model.staged_error(*data.held_out())
-        sizes = {"size": (6 + 150 * np.abs(r)).round(1), "tip": [f"residual {v:.3f}" for v in r]}
-        return Frame(
-            f"Tree {now} is fitted to what is still unexplained: residuals of mean size **{np.abs(r).mean():.3f}**. With it the model gets {1 - model.staged_error(X, y)[now - 1]:.1%} of these points right, and **{right[now - 1]:.1%}** of 1,000 new ones. Each thumbnail gives that score for its round.",
-            tree_title=f"Tree {now}: area is residual",
-            tree=viz.picture(viz.signed_pixels(tree, 2, 0.45), train.bounds),
-            residuals=viz.scatter(train, **sizes)["points"],
-            title=f"The sum after round {now}",
-            surface=viz.shading(paint(model, *cells, now), train),
-            trees=rounds.sheet(images, shown, now, lambda k: f"{k}: {right[k - 1]:.0%}"),
-            **viz.scatter(train),
-            **viz.true_boundary(train),
-        )
+        for progress, model in growing(boost, train, size=45_000 // (len(X) * depth.value)):
+            now = min(t.value, model.n_estimators_)
+            r = model.staged_residuals(X, y, now - 1, now)[0]
+            step = paint_each(model, *viz.grid(train.bounds), 1, now - 1)[0, ..., 0]
+            training, test = (1 - model.staged_error(*each) for each in (train, data.held_out()))
+            sizes, tips = (6 + 150 * np.abs(r)).round(1), [f"residual {v:.3f}" for v in r]
+            yield Frame(
+                f"Tree {now} is fitted to what is still unexplained: residuals of mean size **{np.abs(r).mean():.3f}**. With it the model gets {training[now - 1]:.1%} of these points right, and **{test[now - 1]:.1%}** of 1,000 new ones. Each thumbnail gives that score for its round.",
+                progress=progress,
+                tree_title=f"Tree {now}: area is residual",
+                tree=viz.picture(pushes(step, 0.45), train.bounds),
+                residuals=viz.scatter(train, size=sizes, tip=tips)["points"],
+                title=f"The sum after round {now}",
+                **rounds.sum_entries(
+                    model,
+                    train,
+                    now,
+                    captions=[f"{right:.0%}" for right in test],
+                    step_pixels=pushes if tiles_show.value == "each" else None,
+                ),
+            )
 
     return
 
@@ -129,13 +127,14 @@ def idea_text():
     press play: the points shrink as they are explained.
 
     - **Hypothesis.** A sum of small trees $h_t$ on top of a constant, $F(x) = F_0 + \nu \sum_t h_t(x)$. The fraction
-      $\nu$ is the **shrinkage**, or learning rate. For classes, $F$ is the log-odds.
+      $\nu$ is the **shrinkage**, or learning rate. For two classes, $F$ is the log-odds, and
+      the residual is the label, 0 or 1, minus the probability given to class 1.
     - **Loss.** Any $L(y, F)$ that has a slope: squared, absolute, logistic.
     - **Optimiser.** Gradient descent, in which every step is a tree.
 
     ## One round by hand
 
-    It is easiest to see with numbers for $y$. Here are six points, and trees with one split. The model starts at the mean of $y$.
+    It is easiest to see with numbers for $y$. Here are six points, and **stumps**: trees with one split. The model starts at the mean of $y$.
     The residual is $y - F$, each leaf of $h$ holds the mean residual of its points, and
 
     $$
@@ -159,6 +158,7 @@ def hand_figure(page):
                 viz.segments("gaps", {"Residual": viz.PURPLE}),
                 viz.lines("fits", {"Old F": viz.GREY, "New F": viz.BLUE}, dashed=["Old F"]),
                 viz.dots("points", {"Data": viz.INK}, size=90),
+                viz.dots("row", {"This row": viz.GOLD}, shape="ring", size=330),
                 x=Axis("x", (0.5, 6.5), format="d"),
                 y=Axis("y", (0, 6)),
                 title="The model",
@@ -206,8 +206,9 @@ def hand_draw(hand, hand_edits, hand_nu, hand_row, hand_t):
         h, reach = (new - old) / nu, max(3, np.ceil(np.abs(y - y.mean()).max()))
         columns = {"x": x, "y": y, "Old F": old, "Residual": y - old, "h(x)": h, "New F": new}
         return Frame(
-            f"At x = {x[i]:.3g} the model said {old[i]:.2f}, and the tree says {h[i]:z.2f}. The new prediction is **{old[i]:.2f} {'−' if h[i] < 0 else '+'} {nu:g} × {abs(h[i]):.2f} {'=' if t == 1 and not hand_edits.value else '≈'} {new[i]:.2f}**. The mean squared error goes from {np.mean((y - old) ** 2):.3f} to {np.mean((y - new) ** 2):.3f}.",
+            f"At x = {x[i]:.3g} the model said {old[i]:.2f}, and the tree says {signed(h[i])}. The new prediction is **{old[i]:.2f} {'−' if h[i] < 0 else '+'} {nu:g} × {abs(h[i]):.2f} {'=' if t == 1 and not hand_edits.value else '≈'} {new[i]:.2f}**. The mean squared error {rounds.moves(np.mean((y - old) ** 2), np.mean((y - new) ** 2), 3)}.",
             points={"x": x, "y": y},
+            row={"x": x[i], "y": y[i]},
             gaps=rounds.stems(x, old, y),
             fits=rounds.staircase(along, {"Old F": before, "New F": after}),
             stems=rounds.stems(x, 0, y - old),
@@ -326,25 +327,21 @@ def descent_draw(
         x, F0 = truth.X[:, 0], model.initial_score_[0]
         F = np.r_[np.full((1, len(x)), F0), model.staged_scores(truth.X)]
         h, shown = np.diff(F, axis=0) / nu, rounds.sheet_of(t, 48)
-        apart = descent_show.value == "each"
-        small = h if apart else F[1:]
+        errors, apart = ((F - truth.y) ** 2).mean(axis=1), descent_show.value == "each"
+        small, total = h if apart else F[1:], f"F = {signed(F0)} + {nu:g} × the sum of the trees"
         asks = {
             "squared_error": "Each point pulls in proportion to its error.",
             "absolute_error": "Each point says only up or down, however far off it is.",
             "huber": f"Pulls are clipped at δ = {np.abs(r).max():.2f}, set in each round to cover 70% of the errors.",
         }
         return Frame(
-            f"{asks[loss]} Adding {nu:g} of tree {t} takes the mean squared distance from the true curve from **{np.mean((F[t - 1] - truth.y) ** 2):.3f} to {np.mean((F[t] - truth.y) ** 2):.3f}**.",
+            f"{asks[loss]} With {nu:g} × tree {t} added, the mean squared distance from the true curve **{rounds.moves(errors[t - 1], errors[t], 3)}**.",
             points={"x": X[:, 0], "y": y},
             fits=rounds.staircase(x, {"Truth": truth.y, "Old F": F[t - 1], "New F": F[t]}),
             stems=rounds.stems(X[:, 0], 0, r),
             residuals={"x": X[:, 0], "y": r},
             tree=rounds.staircase(x, {"Tree, h": h[t - 1]}),
-            strip_title=f"F = {F0:z.2f} + {nu:g} × the sum of the trees: point at one".replace(
-                "-", "−"
-            )
-            if apart
-            else "The sum after each round: point at one",
+            strip_title=f"{total if apart else 'The sum after each round'}: point at one",
             **rounds.strip_entries(small[np.array(shown) - 1], np.abs(small).max(), shown, t),
         )
 
@@ -357,7 +354,7 @@ def shrinkage_text():
     ## Small steps, and when to stop
 
     With $\nu = 1$ every tree is believed in full, noise and all. A smaller $\nu$ leaves most of the work to later trees,
-    so that no one tree's accidents matter much. It takes more rounds and usually ends lower, though the gain runs out near $\nu = 0.1$.
+    so that no one tree's accidents matter much. Given enough rounds it usually ends lower, though the gain runs out near $\nu = 0.1$.
     The data is 300 rows of Friedman's function, with five useful features and five useless ones:
 
     $$
@@ -400,11 +397,11 @@ def shrinkage_figure(page):
             ),
             rounds.over_rounds(
                 viz.band("range", {"Test": viz.TEST}, "{range_label}"),
-                rounds.rivals("others", RIVAL_NUS),
+                rounds.rivals(RIVAL_NUS),
                 viz.lines("test", {"This ν": viz.TEST}, pin=True, strokeWidth=2.8),
                 viz.dots("judged", {"Round kept": viz.INK}, shape="ring", size=160, clip=False),
                 last=1000,
-                y=Axis("Mean squared error", (2, 32), log=True),
+                y=TEST_ERROR,
                 title="On the test set",
             ),
         ],
@@ -431,6 +428,12 @@ def shrinkage_figure(page):
     )
 
 
+@app.function
+def best_tests(runs):
+    """Such as "3.61 at depth 1, 3.50 at depth 3"."""
+    return ", ".join(f"{run.best('Test')[1]:.2f} at {name}" for name, run in runs.items())
+
+
 @app.cell
 def shrinkage_draw(
     shrinkage,
@@ -450,26 +453,28 @@ def shrinkage_draw(
 
         nu, seed, also = shrinkage_nu.value, shrinkage_seed.value, shrinkage_also.value
         nus = {"one": [1], "four": [1, 0.3, 0.1, 0.03], "luck": []}[also]
-        rivals = [boost(each, seed) for each in nus] or [boost(nu, seed + k) for k in (1, 2, 3)]
-        for progress, (run, *others) in abreast(boost(nu, seed), *rivals):
-            kept, stopped = boosting.early_stop(run.errors["Validation"], shrinkage_patience.value)
-            named = {f"ν = {each:g}": other for each, other in zip(nus, others, strict=False)}
-            if named:
-                bests = (f"{other.best('Test')[1]:.2f} at {name}" for name, other in named.items())
-                versus = "" if nus == [nu] else f"Compare {'; '.join(bests)}."
-                entries = rounds.rival_entries("others", named, RIVAL_NUS)
-            else:
-                bests = [each.best("Test")[1] for each in (run, *others)]
-                versus = f"Over four samples it runs from {min(bests):.2f} to {max(bests):.2f}."
+        rivals = {f"ν = {each:g}": boost(each, seed) for each in nus if each != nu}
+        repeats = [boost(nu, seed + k) for k in (1, 2, 3) if also == "luck"]
+        for progress, (run, *others) in abreast(boost(nu, seed), *rivals.values(), *repeats):
+            if repeats:
                 tests = [each.errors["Test"] for each in (run, *others)]
+                versus = f" Over four samples it runs from {min(map(np.min, tests)):.2f} to {max(map(np.min, tests)):.2f}."
                 entries = {"range": rounds.thinned_range({"Test": tests}), "range_label": "Range"}
+            else:
+                named = dict(zip(rivals, others, strict=True))
+                versus = f" Compare {best_tests(named)}." if named else ""
+                entries = rounds.rival_entries(named, RIVAL_NUS)
+
+            kept, stopped = boosting.early_stop(run.errors["Validation"], shrinkage_patience.value)
+            gave_up, (best_t, best) = stopped - kept == shrinkage_patience.value, run.best("Test")
+            ending = f"gives up in round {stopped:,}" if gave_up else "runs to the end"
             yield Frame(
-                f"At ν = {nu:g}, validation keeps **round {kept:,}**, whose test error is **{run.error('Test', kept):.2f}**. With hindsight, the best test error is {run.best('Test')[1]:.2f}, in round {run.best('Test')[0]:,}. {versus}".strip(),
+                f"At ν = {nu:g}, early stopping {ending} and keeps **round {kept:,}**, whose test error is **{run.error('Test', kept):.2f}**. With hindsight the best is {best:.2f}, in round {best_t:,}.{versus}",
                 progress=progress,
-                errors=rounds.thinned({k: run.errors[k] for k in ("Training", "Validation")}),
+                errors=rounds.thinned({k: run.errors[k] for k in ("Training", "Validation")}, kept),
                 kept={"x": kept, "y": run.error("Validation", kept)},
-                stopped={"x": stopped} if stopped - kept == shrinkage_patience.value else None,
-                test=rounds.thinned({"This ν": run.errors["Test"]}),
+                stopped={"x": stopped} if gave_up else None,
+                test=rounds.thinned({"This ν": run.errors["Test"]}, kept),
                 judged={"x": kept, "y": run.error("Test", kept)},
                 **entries,
             )
@@ -487,7 +492,7 @@ def depth_text():
     mostly find interactions that are not there.
 
     To measure this, move $x_1$ between $a$ and $a'$, and $x_2$ between $b$ and $b'$, with the other features held still. The
-    **mixed difference** is zero for any additive $F$. We average its size over random rows:
+    **mixed difference** is zero for any additive $F$. We take the mean, $\mathbb{E}$, of its size over random rows:
 
     $$
     \begin{aligned}
@@ -497,6 +502,7 @@ def depth_text():
     $$
 
     The maps show what is left of $F$ once its additive part is taken away, with the other features at $\frac12$. From 300 rows the trees learn only part of the true pattern.
+    A larger mixed difference need not be a truer one: noise adds to it too.
     """)
 
 
@@ -511,9 +517,9 @@ def order_figure(page):
         [
             rounds.over_rounds(
                 viz.lines("test", {"This depth": viz.TEST}, pin=True, strokeWidth=2.8),
-                rounds.rivals("others", RIVAL_DEPTHS),
+                rounds.rivals(RIVAL_DEPTHS),
                 last=1000,
-                y=Axis("Mean squared error", (2, 32), log=True),
+                y=TEST_ERROR,
                 title="On the test set, at ν = 0.1",
             ),
             viz.plane(viz.image("learnt", _scale), title="Learnt interaction"),
@@ -548,14 +554,13 @@ def order_draw(order, order_all, order_depth, order_seed):
         depths = depths if order_all.value else depths[:1]
         for progress, (run, *others) in abreast(*map(boost, [order_depth.value, *depths])):
             named = {f"depth {k}": other for k, other in zip(depths, others, strict=True)}
-            bests = ", ".join(f"{each.best('Test')[1]:.2f} at {k}" for k, each in named.items())
             yield Frame(
-                f"At depth {order_depth.value}, the mixed difference after 1,000 rounds is **{boosting.mixed_difference(run.scores('Corners', 1000)):.2f}**; the true function's is {boosting.mixed_difference(probes['Corners'].y):.2f}. The best test error is **{run.best('Test')[1]:.2f}**. Compare {bests}.",
+                f"At depth {order_depth.value}, the mixed difference after 1,000 rounds is **{boosting.mixed_difference(run.scores('Corners', 1000)):.2f}**; the true function's is {boosting.mixed_difference(probes['Corners'].y):.2f}. The best test error is **{run.best('Test')[1]:.2f}**. Compare {best_tests(named)}.",
                 progress=progress,
                 test=rounds.thinned({"This depth": run.errors["Test"]}),
                 learnt=drawn(run.scores("Slice", 1000)),
                 real=drawn(probes["Slice"].y),
-                **rounds.rival_entries("others", named, RIVAL_DEPTHS),
+                **rounds.rival_entries(named, RIVAL_DEPTHS),
             )
 
     return
@@ -728,8 +733,12 @@ def newton_draw(newton, newton_l2, newton_ones, newton_p):
         heights = {"Loss and penalty": leaf.loss(gamma), "Parabola": leaf.parabola(gamma)}
         before, after = leaf.loss(np.array([0, jump]))
         lowest = leaf.loss(gamma).argmin()
+        worse = ": it overshoots so far that things get worse" if after > before + 0.005 else ""
+        outcome = f"Taken in full, it moves the loss from {before:.2f} to **{after:.2f}**{worse}. The lowest on this chart is {min(after, leaf.loss(gamma)[lowest]):.2f}."
+        if abs(jump) < 1e-9:
+            outcome = "The residuals cancel: p is already the share of class 1."
         return Frame(
-            f"Newton's step is **γ = {leaf.r.sum():z.2f} / ({leaf.curvature:.2f} + {leaf.l2:g}) = {jump:z.2f}**. Taken in full, it moves the loss from {before:.2f} to **{after:.2f}**{': it overshoots so far that things get worse' if after > before + 0.005 else ''}. The lowest on this chart is {leaf.loss(gamma)[lowest]:.2f}.",
+            f"Newton's step is **γ = {signed(leaf.r.sum())} / ({leaf.curvature:.2f} + {leaf.l2:g}) = {signed(jump)}**. {outcome}",
             loss=viz.curves(
                 gamma, {k: np.where((v >= 0) & (v <= 30), v, np.nan) for k, v in heights.items()}
             ),
@@ -773,8 +782,7 @@ def classes_figure(page):
             rounds.over_rounds(
                 viz.lines(
                     "losses",
-                    {"Training": viz.TRAINING, "Test": viz.TEST, "Test, no brakes": viz.GREY},
-                    dashed=["Test, no brakes"],
+                    {"Training": viz.TRAINING, "Test": viz.TEST, "Test, no brakes": viz.PURPLE},
                     pin=True,
                 ),
                 last=150,
@@ -902,15 +910,16 @@ def rival_draw(rival, rival_depth, rival_nu, rival_seed, rival_t):
             return rounds.thinned(both | {"Their sum": parts.variance + parts.bias2})
 
         def change(values):
-            return f"from {values[0]:.1f} to {values[:t][-1]:.1f}"
+            return rounds.moves(values[0], values[:t][-1], 1)
 
         t, seed = rival_t.value, rival_seed.value
-        for progress, (bagged, boosted) in abreast(
-            boosting.bagged_parts(B=100, R=10, seed=seed),
+        for progress, (forests, boosted) in abreast(
+            variance.forest_variance("friedman10", (10,), B=100, R=10, seed=seed),
             boosting.boosted_parts(rival_nu.value, rival_depth.value, T=100, R=10, seed=seed),
         ):
+            bagged = forests.by_m[10]  # with all ten features on offer, a forest is bagging
             yield Frame(
-                f"From one tree to {t}, bagging takes the **variance {change(bagged.variance)}**, and the bias² {change(bagged.bias2)}. Boosting takes the **bias² {change(boosted.bias2)}**, and the variance {change(boosted.variance)}.",
+                f"From one tree to {t}, bagging's **variance {change(bagged.variance)}**, and its bias² {change(bagged.bias2)}. Boosting's **bias² {change(boosted.bias2)}**, and its variance {change(boosted.variance)}.",
                 progress=progress,
                 bagged=drawn(bagged),
                 boosted=drawn(boosted),

@@ -20,6 +20,8 @@ with app.setup:
         steps,
     )
     from mllib.studies import forests, variance
+    from mllib.studies.batches import in_batches
+    from mllib.studies.sharing import paced
     from mllib.trees import paint, paint_each
     from mllib.viz.magnitudes import counted
     from mllib.viz.grids import count_grid
@@ -82,43 +84,56 @@ def opening_figure(page):
     return B, data, depth, leaf, m, opening, shown
 
 
+@app.function
+def forest_frame(forest, sample, held_out, b, progress):
+    """The whole forest or, if it has a tree b, that tree on its bootstrap sample."""
+    B, cells = forest.n_estimators_, viz.grid(sample.bounds)
+    together, alone = forests.accuracies(forest, held_out)
+    small = paint_each(forest, *viz.grid(sample.bounds, 40), min(B, 15))
+    trees = viz.tiles(
+        viz.class_pixels(viz.by_class(small, forest, sample)),
+        [f"{a:.0%} right" for a in alone[:15]],
+        5,
+    )
+    if 1 <= b <= B:
+        drawn = forest.bootstrap_counts_[b - 1]
+        surface, title = (
+            paint_each(forest, *cells, 1, b - 1)[0],
+            f"Tree {b} and its bootstrap sample",
+        )
+        marks = {"size": 26 * np.maximum(drawn, 0.6), "opacity": np.where(drawn, 1, 0.2)}
+        says = f"Tree {b} drew some points several times (larger) and never saw **{(drawn == 0).sum()} of the {len(drawn):,}** (faint). Alone it gets {alone[b - 1]:.1%} of 500 new points right; the forest gets {together:.1%}."
+    else:
+        surface, title, marks = paint(forest, *cells), f"The forest, B = {B}", {}
+        says = f"On 500 new points the forest is right **{together:.1%}** of the time. Taken one at a time, its trees average **{alone.mean():.1%}**."
+    return Frame(
+        says,
+        progress=progress,
+        title=title,
+        surface=viz.shading(viz.by_class(surface, forest, sample), sample),
+        trees=trees | {"lit": trees["item"] == b},
+        **viz.scatter(sample, **marks),
+        **viz.true_boundary(sample),
+    )
+
+
 @app.cell
 def opening_draw(B, data, depth, leaf, m, opening, shown):
     @opening.live
     def _():
-        X, y = sample = data.dataset
+        sample = data.dataset
         forest = RandomForestClassifier(
             n_estimators=B.value,
             max_depth=depth.value,
             max_features=m.value,
             min_samples_leaf=leaf.value,
             random_state=0,
-        ).fit(X, y)
-
-        together, alone = forests.accuracies(forest, data.held_out(500))
-        small = paint_each(forest, *viz.grid(sample.bounds, 40), min(B.value, 15))
-        trees = viz.tiles(
-            viz.class_pixels(viz.by_class(small, forest, sample)),
-            [f"{a:.0%} right" for a in alone[:15]],
-            5,
         )
-        if 1 <= (b := shown.value) <= B.value:
-            drawn = forest.bootstrap_counts_[b - 1]
-            model, title = forest.estimators_[b - 1], f"Tree {b} and its bootstrap sample"
-            marks = {"size": 26 * np.maximum(drawn, 0.6), "opacity": np.where(drawn, 1, 0.2)}
-            says = f"Tree {b} drew some points several times (larger) and never saw **{(drawn == 0).sum()} of the {len(X)}** (faint). Alone it gets {alone[b - 1]:.1%} of 500 new points right; the forest gets {together:.1%}."
-        else:
-            model, title, marks = forest, f"The forest, B = {B.value}", {}
-            says = f"On 500 new points the forest is right **{together:.1%}** of the time. Taken one at a time, its trees average **{alone.mean():.1%}**."
-        surface = viz.by_class(paint(model, *viz.grid(sample.bounds)), forest, sample)
-        return Frame(
-            says,
-            title=title,
-            surface=viz.shading(surface, sample),
-            trees=trees | {"lit": trees["item"] == b},
-            **viz.scatter(sample, **marks),
-            **viz.true_boundary(sample),
-        )
+        batches = in_batches(forest, sample, size=15_000 // min(len(sample.X), 1000))
+        for k, (progress, grown) in enumerate(paced(batches, 0.015)):
+            if k:
+                yield None  # a moved slider need not wait for both the fitting and the drawing
+            yield forest_frame(grown, sample, data.held_out(500), shown.value, progress)
 
     return
 
@@ -400,11 +415,12 @@ def measured_figure(page):
 def measured_draw(measured, measured_B, measured_m, measured_seed):
     @measured.live
     def _():
-        B, every = measured_B.value, np.arange(1, 31)
         for study in variance.forest_variance(
             "friedman10", (measured_m.value,), B=30, R=20, seed=measured_seed.value
         ):
             found = study.by_m[measured_m.value]
+            every = np.arange(1, len(found.variance) + 1)
+            B = min(measured_B.value, every[-1])
             predicted = variance.variance_of_average(found.rho, found.sigma2, every)
             yield Frame(
                 f"Here σ² = {found.sigma2:.1f} and ρ = {found.rho:.3f}, so the floor is {found.floor:.2f}. At B = {B} the formula gives **{predicted[B - 1]:.2f}** and we measure **{found.variance[B - 1]:.2f}**. Bias² is {found.bias2[0]:.2f} for one tree and {found.bias2[-1]:.2f} for thirty: averaging does not remove it.",
@@ -420,7 +436,7 @@ def measured_draw(measured, measured_B, measured_m, measured_seed):
                     },
                 ),
                 floor={"y": found.floor},
-                now={"x": B},
+                now={"x": measured_B.value},
             )
 
     return
@@ -705,7 +721,7 @@ def tune_draw(tune, tune_n, tune_problem, tune_seed):
     @tune.live
     def _():
         for study in forests.tune_m(tune_problem.value, tune_n.value, 60, tune_seed.value):
-            chosen, best = study.oob.argmin(), study.test.argmin()
+            chosen, best = np.nanargmin(study.oob), np.nanargmin(study.test)
             verdict = (
                 "The test set agrees."
                 if best == chosen
@@ -798,10 +814,11 @@ def lines_draw(lines, lines_B, lines_seed):
             "friedman10", (10,), B=30, R=20, seed=lines_seed.value
         ):
             trees = study.by_m[10]
+            last = min(b, len(trees.variance) - 1)
             yield frame(
-                [*linear, *((trees.bias2[k], trees.variance[k]) for k in (0, b))],
+                [*linear, *((trees.bias2[k], trees.variance[k]) for k in (0, last))],
                 (1 + 2 * study.progress) / 3,
-                f"Bagging with B = {b + 1} takes the linear model's variance from **{linear[0][1]:.2f} to {linear[1][1]:.2f}**, beside a bias² of {linear[1][0]:.2f}. It takes the trees' from **{trees.variance[0]:.2f} to {trees.variance[b]:.2f}**.",
+                f"Bagging with B = {b + 1} takes the linear model's variance from **{linear[0][1]:.2f} to {linear[1][1]:.2f}**, beside a bias² of {linear[1][0]:.2f}. It takes the trees' from **{trees.variance[0]:.2f} to {trees.variance[last]:.2f}**.",
             )
 
     return

@@ -391,8 +391,10 @@ def pocket_draw(pocket, pocket_leaf, pocket_n, pocket_seed, pocket_zero):
     @pocket.live
     def _():
         X, y = sample = datasets.pocket(pocket_n.value, seed=pocket_seed.value)
-        test, entries, scores = trees.pocket_test(), {}, []
+        test, entries, scores = trees.pocket_test(), viz.scatter(sample), []
         for key in CRITERIA.values():
+            if key == "misclassification" and pocket_zero.value:  # hundreds of levels deep
+                yield Frame(progress=2 / 3, misclassification_title="growing", **entries)
             tree = DecisionTreeClassifier(
                 criterion=key,
                 min_samples_leaf=pocket_leaf.value,
@@ -404,10 +406,9 @@ def pocket_draw(pocket, pocket_leaf, pocket_n, pocket_seed, pocket_zero):
                 f"{key}_leaves": viz.leaf_boxes(tree.tree_, sample),
                 f"{key}_title": leaves(tree.get_n_leaves()),
             }
-        return Frame(
+        yield Frame(
             f"On new points, Gini's tree is **{scores[0]:.1%}** right, entropy's **{scores[1]:.1%}** and error's **{scores[2]:.1%}**. Always answering class 0 scores {np.mean(test.y == 0):.1%}.",
             **entries,
-            **viz.scatter(sample),
         )
 
     return

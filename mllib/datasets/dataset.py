@@ -79,6 +79,13 @@ class Dataset:
         return replace(turned, bounds=centre[:, None] + [-radius, radius], turning="disc")
 
 
+def grid(bounds: Data, size: int = 100) -> tuple[Floats, Floats]:
+    """The centres of size x size cells that cover `bounds`, as (xs, ys)."""
+    (left, right), (bottom, top) = bounds
+    centres = (np.arange(size) + 0.5) / size
+    return left + (right - left) * centres, bottom + (top - bottom) * centres
+
+
 def rotation(degrees: float) -> Floats:
     """The matrix that turns a column vector anticlockwise."""
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))

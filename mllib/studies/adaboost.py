@@ -34,9 +34,8 @@ def stump_rule(model: AdaBoostClassifier, t: int) -> str:
     left, right = stump.value[-2:].argmax(axis=1)[[0, -1]]
     if left == right:
         return f"class {left} everywhere"
-    return (
-        f"class 1 where x{'₁₂'[stump.feature[0]]} {'>' if right else '≤'} {stump.threshold[0]:.2f}"
-    )
+    threshold = f"{stump.threshold[0]:z.2f}".replace("-", "−")
+    return f"class 1 where x{'₁₂'[stump.feature[0]]} {'>' if right else '≤'} {threshold}"
 
 
 def exponential_loss(y: Floats, F: Floats) -> Floats:
@@ -99,18 +98,19 @@ def margins(y: Floats, F: Floats, epsilon: Floats) -> Floats:
 
 
 @cached(16)
+def smallest_margins(model: AdaBoostClassifier, data: Dataset) -> Floats:
+    """After each round."""
+    yF = signs(data) * model.staged_scores(data.X)
+    least: Floats = yF.min(axis=1) / model.alphas_.cumsum()
+    return least
+
+
+@cached(16)
 def signed_scores(model: Additive, data: Dataset) -> Floats:
     """y·F on the training set, at each of the `stops`."""
     at = np.array(stops(model.n_estimators_)) - 1
     yF: Floats = signs(data) * model.staged_scores(data.X)[at]
     return yF
-
-
-def smallest_margins(model: AdaBoostClassifier, data: Dataset) -> Floats:
-    """At each of the `stops`."""
-    at = np.array(stops(model.n_estimators_)) - 1
-    least: Floats = signed_scores(model, data).min(axis=1) / model.alphas_.cumsum()[at]
-    return least
 
 
 def exponential_weights(yF: Floats) -> Floats:

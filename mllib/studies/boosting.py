@@ -8,12 +8,13 @@ import numpy as np
 from mllib import datasets
 from mllib.arrays import Data, Floats
 from mllib.datasets import Dataset
+from mllib.datasets.dataset import grid
 from mllib.ensembles import GradientBoostingClassifier, GradientBoostingRegressor
 from mllib.ensembles.losses import Leaves, LogisticLoss, MultinomialLoss
 from mllib.linear.families import one_hot
 from mllib.studies import variance
 from mllib.studies.rounds import GLIMPSE, TEST_SEED, VALIDATION_SEED, sample
-from mllib.studies.sharing import cached, resumable
+from mllib.studies.sharing import cached, paced, resumable
 
 # Their mean is 2, and the first stump predicts a residual of 2.4 for the last two.
 SIX_POINTS = np.array([(1, 0.4), (2, 0.6), (3, 1.4), (4, 0.8), (5, 4.0), (6, 4.8)])
@@ -65,8 +66,8 @@ def interaction_probes() -> dict[str, Dataset]:
     rows, others = (datasets.friedman(250, seed=TEST_SEED + k) for k in (1, 2))
     corners = np.tile(rows.X, (2, 2, 1, 1))
     corners[1, :, :, 0], corners[:, 1, :, 1] = others.X[:, 0], others.X[:, 1]
-    plane, ticks = np.full((SIDE, SIDE, 10), 0.5), (np.arange(SIDE) + 0.5) / SIDE
-    plane[..., 0], plane[..., 1] = ticks, ticks[:, None]
+    plane = np.full((SIDE, SIDE, 10), 0.5)
+    plane[..., 0], plane[..., 1] = np.meshgrid(*grid(rows.bounds[:2], SIDE))
     return {"Corners": noiseless(rows, corners), "Slice": noiseless(rows, plane)}
 
 
@@ -148,29 +149,22 @@ class Parts:
 
 
 @resumable()
-def bagged_parts(B: int, R: int, seed: int = 0) -> Iterator[Parts]:
-    """Bag full trees on R training sets. The first few trees are shown early."""
-    glimpse = next(variance.forest_variance("friedman10", (10,), min(GLIMPSE, B), 2, seed=seed))
-    yield Parts(0, glimpse.by_m[10].bias2, glimpse.by_m[10].variance)
-    for study in variance.forest_variance("friedman10", (10,), B, R, seed=seed):
-        yield Parts(study.progress, study.by_m[10].bias2, study.by_m[10].variance)
-
-
-@resumable()
 def boosted_parts(nu: float, depth: int, T: int, R: int, seed: int = 0) -> Iterator[Parts]:
     """Boost on each of the R training sets that `variance.forest_variance` uses."""
     X, truth = variance.probes("friedman10")
+    model = GradientBoostingRegressor(n_estimators=T, learning_rate=nu, max_depth=depth)
+    sets = [data for _, data in variance.training_sets("friedman10", 200, R, seed)]
 
-    def scores(data: Dataset, rounds: int) -> Floats:
-        model = GradientBoostingRegressor(n_estimators=rounds, learning_rate=nu, max_depth=depth)
-        return model.fit(data.X, data.y).staged_scores(X)
+    few = replace(model, n_estimators=GLIMPSE)
+    glimpse = np.array([few.fit(data.X, data.y).staged_scores(X) for data in sets[:2]])
+    parts = variance.bias_and_variance(glimpse, truth)
+    yield Parts(0, *parts)
 
-    glimpse = [
-        scores(data, GLIMPSE) for _, data in variance.training_sets("friedman10", 200, 2, seed)
-    ]
-    yield Parts(0, *variance.bias_and_variance(np.array(glimpse), truth))
-    staged = []
-    for _, data in variance.training_sets("friedman10", 200, R, seed):
-        staged.append(scores(data, T))
+    staged: list[Floats] = []
+    for data in sets:
+        for _ in paced(model.fit_rounds(data.X, data.y), 0.015):
+            yield Parts(len(staged) / R, *parts)
+        staged.append(model.staged_scores(X))
         if len(staged) > 1:
-            yield Parts(len(staged) / R, *variance.bias_and_variance(np.array(staged), truth))
+            parts = variance.bias_and_variance(np.array(staged), truth)
+    yield Parts(1, *parts)

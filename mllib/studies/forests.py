@@ -12,10 +12,11 @@ from mllib.ensembles import RandomForestClassifier, RandomForestRegressor
 from mllib.inspection import permutation_importance
 from mllib.metrics import mean_squared_error
 from mllib.studies import HELD_OUT_SEED
+from mllib.studies.batches import in_batches
 from mllib.studies.sharing import resumable
 from mllib.studies.variance import PROBLEMS
 
-PREVIEW = 10  # the first trees of a forest are the same whatever B, so they can be shown early
+BATCH = 20  # full trees on a few hundred rows, grown between one record and the next
 
 
 def accuracies(forest: RandomForestClassifier, test: Dataset) -> tuple[float, Floats]:
@@ -53,26 +54,28 @@ def out_of_bag(n: int, m: int, B: int, seed: int = 0, repeats: int = 1) -> Itera
     """Friedman's function, with the three errors after each further tree."""
     test = datasets.friedman(1000, seed=HELD_OUT_SEED)
     errors = np.full((3, repeats, B), np.nan)
-    rounds = [(0, min(PREVIEW, B)), *((repeat, B) for repeat in range(repeats))]
-    for step, (repeat, size) in enumerate(rounds):
-        X, y = datasets.friedman(n, seed=seed + repeat)
-        forest = RandomForestRegressor(size, max_features=m, random_state=seed + repeat).fit(X, y)
-        misses = (forest.staged_oob_predict(X) - y) ** 2
-        scored = np.isfinite(misses).sum(axis=1)
-        errors[:, repeat, :size] = (
-            ((forest.staged_predict(X) - y) ** 2).mean(axis=1),
-            np.nansum(misses, axis=1) / scored,
-            ((forest.staged_predict(test.X) - test.y) ** 2).mean(axis=1),
-        )
-        if repeat == 0:
-            unscored, left_out = n - scored, float((forest.bootstrap_counts_ == 0).mean())
-        training, oob, tested = errors.copy()
-        progress = step / repeats or size / B / (repeats + 1)
-        yield OutOfBag(progress, training, oob, tested, unscored, left_out)
+    for repeat in range(repeats):
+        X, y = train = datasets.friedman(n, seed=seed + repeat)
+        whole = RandomForestRegressor(B, max_features=m, random_state=seed + repeat)
+        for share, forest in in_batches(whole, train, BATCH):
+            if forest.n_estimators_ in (BATCH, B):
+                misses = (forest.staged_oob_predict(X) - y) ** 2
+                scored = np.isfinite(misses).sum(axis=1)
+                errors[:, repeat, : forest.n_estimators_] = (
+                    ((forest.staged_predict(X) - y) ** 2).mean(axis=1),
+                    np.nansum(misses, axis=1) / scored,
+                    ((forest.staged_predict(test.X) - test.y) ** 2).mean(axis=1),
+                )
+                if repeat == 0:
+                    unscored, left_out = n - scored, float((forest.bootstrap_counts_ == 0).mean())
+            training, oob, tested = errors.copy()
+            yield OutOfBag((repeat + share) / repeats, training, oob, tested, unscored, left_out)
 
 
 @dataclass(frozen=True)
 class Tuning:
+    """Errors by m. A forest not yet grown gives NaN."""
+
     progress: float
     m: Ints
     oob: Floats
@@ -82,16 +85,16 @@ class Tuning:
 @resumable()
 def tune_m(problem: str, n: int, B: int, seed: int = 0) -> Iterator[Tuning]:
     """One training set, and a forest for every m."""
-    (X, y), test = PROBLEMS[problem](n, seed), PROBLEMS[problem](1000, HELD_OUT_SEED)
-    d, oob, tested = X.shape[1], [], []
+    train, test = PROBLEMS[problem](n, seed), PROBLEMS[problem](1000, HELD_OUT_SEED)
+    d = train.X.shape[1]
+    oob, tested = np.full((2, d), np.nan)
     for m in range(1, d + 1):
-        forest = RandomForestRegressor(B, max_features=m, oob_score=True, random_state=seed).fit(
-            X, y
-        )
-        scored = np.isfinite(forest.oob_prediction_)
-        oob.append(mean_squared_error(y[scored], forest.oob_prediction_[scored]))
-        tested.append(mean_squared_error(test.y, forest.predict(test.X)))
-        yield Tuning(m / d, np.arange(1, m + 1), np.array(oob), np.array(tested))
+        whole = RandomForestRegressor(B, max_features=m, random_state=seed)
+        for share, forest in in_batches(whole, train, BATCH):
+            if share == 1 or np.isnan(oob[0]):
+                oob[m - 1] = np.nanmean((forest.staged_oob_predict(train.X)[-1] - train.y) ** 2)
+                tested[m - 1] = mean_squared_error(test.y, forest.predict(test.X))
+            yield Tuning((m - 1 + share) / d, np.arange(1, d + 1), oob.copy(), tested.copy())
 
 
 @dataclass(frozen=True)
@@ -111,16 +114,18 @@ class Importance:
 def importances(n: int, m: int, noise: float, B: int, seed: int = 0) -> Iterator[Importance]:
     train = datasets.friedman(n, noise, seed)
     test = datasets.friedman(300, noise, HELD_OUT_SEED)
-    for size, shuffles in ((min(PREVIEW, B - 1), 1), (B, 3)):
-        forest = RandomForestRegressor(size, max_features=m, random_state=seed).fit(
-            train.X, train.y
-        )
-        shuffled = permutation_importance(
-            forest,
-            test.X,
-            test.y,
-            scoring="neg_mean_squared_error",
-            n_repeats=shuffles,
-            random_state=seed,
-        )
-        yield Importance(size / B, forest.feature_importances_, shuffled.importances_mean)
+    rng = np.random.default_rng(seed)
+
+    def rises(forest: RandomForestRegressor) -> Floats:
+        return permutation_importance(
+            forest, test.X, test.y, scoring="neg_mean_squared_error", n_repeats=1, random_state=rng
+        ).importances_mean
+
+    whole, glimpse = RandomForestRegressor(B, max_features=m, random_state=seed), None
+    for share, forest in in_batches(whole, train, BATCH):
+        glimpse = rises(forest) if glimpse is None else glimpse
+        yield Importance(share / 2, forest.feature_importances_, glimpse)
+    shuffles = []
+    for done in (1, 2, 3):
+        shuffles.append(rises(forest))
+        yield Importance((3 + done) / 6, forest.feature_importances_, np.mean(shuffles, axis=0))

@@ -1,6 +1,8 @@
 """A boosted model, fitted once and remembered, so that a slider over rounds only reads it."""
 
+import sys
 from collections.abc import Callable, Iterator, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, Protocol, TypeVar
@@ -11,6 +13,7 @@ from mllib import datasets
 from mllib.arrays import Data, Floats
 from mllib.base import clone
 from mllib.datasets import Dataset
+from mllib.datasets.dataset import grid
 from mllib.ensembles import ErrorCurve
 from mllib.ensembles.additive import Additive
 from mllib.studies import HELD_OUT_SEED
@@ -20,8 +23,7 @@ from mllib.trees import paint
 M = TypeVar("M", bound=Additive)
 
 TEST_SEED, VALIDATION_SEED = HELD_OUT_SEED, 2 * HELD_OUT_SEED
-GLIMPSE = 10  # the rounds in a history's first record
-CELLS = 100  # along each side of a painted surface
+GLIMPSE = 5  # the rounds in a history's first record
 
 # Close together at first, where a model changes fastest.
 STOPS = (
@@ -58,17 +60,25 @@ class Recipe:
         return cls(f"{type(model).__name__}{model.get_params()}", model)
 
 
+def growing(model: M, train: Dataset, size: int) -> Iterator[tuple[float, M]]:
+    """The progress and the model so far, after each `size` rounds. A finished fit is remembered."""
+    return _growing(Recipe.of(model), train, size)
+
+
 def fitted(model: M, train: Dataset) -> M:
     """`model.fit(*train)`, remembered. For runs short enough to wait for."""
-    done: M = _fitted(Recipe.of(model), train)
-    return done
+    return final(growing(model, train, sys.maxsize))[1]
 
 
-@cached(32)
-def _fitted(recipe: Recipe, train: Dataset) -> Any:
-    model = clone(recipe.model).fit(*train)
-    assert model.trees_  # assembled now, so that visitors only ever read the model
-    return model
+@resumable(32)
+def _growing(recipe: Recipe, train: Dataset, size: int) -> Iterator[tuple[float, Any]]:
+    model = clone(recipe.model)
+    for step in model.fit_rounds(*train):
+        if step.number % size == 0 and step.number < model.n_estimators:
+            assert model.trees_  # assembled now, so that visitors only ever read the model
+            yield step.number / model.n_estimators, deepcopy(model)
+    assert model.trees_
+    yield 1, model
 
 
 class Curve(Protocol):
@@ -111,7 +121,7 @@ class History:
         """What a model of two features predicts after t rounds, over the training set's bounds."""
         if self.model is None or t >= self.rounds:
             return self.newest_surface
-        return _painted(self.model, self.samples["Training"], t)
+        return paint(self.model, *grid(self.samples["Training"].bounds), t)
 
 
 def history(
@@ -139,7 +149,7 @@ def _history(
             samples,
             {name: each.update() for name, each in curves.items()},
             {name: np.array(each.F).squeeze() for name, each in curves.items()},
-            _painted(model, train, done) if train.X.shape[1] == 2 else None,
+            paint(model, *grid(train.bounds)) if train.X.shape[1] == 2 else None,
             getattr(model, "estimator_errors_", np.empty(0)),
             model if ended else None,
         )
@@ -147,13 +157,7 @@ def _history(
     steps = model.fit_rounds(*train)
     final(islice(steps, GLIMPSE))
     yield record()
-    for _ in paced(steps, 0.03):
+    for _ in paced(steps):
         if model.n_estimators_ < model.n_estimators:
             yield record()
     yield record(ended=True)
-
-
-def _painted(model: Any, train: Dataset, t: int) -> Floats:
-    low, high = train.bounds.T[..., None]
-    xs, ys = low + (high - low) * (np.arange(CELLS) + 0.5) / CELLS
-    return paint(model, xs, ys, t)

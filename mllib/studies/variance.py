@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from mllib.arrays import Data, Floats
 from mllib.datasets import Dataset
 from mllib.ensembles import BaggingRegressor, RandomForestRegressor
 from mllib.linear import LinearRegression
+from mllib.studies.batches import in_batches
 from mllib.studies.sharing import paced, resumable
 
 PROBLEMS: dict[str, Callable[[int, int], Dataset]] = {
@@ -18,6 +20,7 @@ PROBLEMS: dict[str, Callable[[int, int], Dataset]] = {
     "redundant": lambda n, seed: datasets.redundant(n, seed=seed),
 }
 PROBES = 400  # the points at which predictions are compared
+GLIMPSE = 4  # the trees in a sweep's first record
 
 
 def variance_of_average(rho: float, sigma2: float, B: Data) -> Data:
@@ -97,24 +100,30 @@ class Sweep:
 def forest_variance(
     problem: str, ms: tuple[int, ...], B: int, R: int, n: int = 200, seed: int = 0
 ) -> Iterator[Sweep]:
-    """For each m, a forest of B full trees on each of the same R training sets."""
+    """For each m, a forest of B full trees on each of the same R training sets.
+
+    The first record is a glimpse: a few trees on the two sets that a variance takes.
+    """
     X, truth = probes(problem)
+
+    def forest(size: int, m: int, own: int) -> RandomForestRegressor:
+        return RandomForestRegressor(size, max_features=m, random_state=own)
+
+    few = [
+        forest(GLIMPSE, ms[0], own).fit(data.X, data.y).predict_each(X)
+        for own, data in training_sets(problem, n, 2, seed)
+    ]
+    by_m = {ms[0]: decompose(np.array(few), truth)}
+    yield Sweep(0, by_m)
+
     each: dict[int, list[Floats]] = {m: [] for m in ms}
-    sets = list(training_sets(problem, n, R, seed))
-
-    def fits() -> Iterator[int]:
-        """A variance takes two training sets, so each m gets a pair at a time."""
-        for pair in range(0, R, 2):
-            for m in ms:
-                for own, data in sets[pair : pair + 2]:
-                    forest = RandomForestRegressor(B, max_features=m, random_state=own)
-                    each[m].append(forest.fit(data.X, data.y).predict_each(X))
-                yield m
-
-    by_m: dict[int, Decomposition] = {}
-    for m in fits():
-        by_m = by_m | {m: decompose(np.array(each[m]), truth)}
-        yield Sweep(sum(map(len, each.values())) / (R * len(ms)), by_m)
+    for done, ((own, data), m) in enumerate(product(training_sets(problem, n, R, seed), ms)):
+        for share, grown in in_batches(forest(B, m, own), data, 50):
+            if share == 1:
+                each[m].append(grown.predict_each(X))
+                if len(each[m]) % 2 == 0 or len(each[m]) == R:
+                    by_m = by_m | {m: decompose(np.array(each[m]), truth)}
+            yield Sweep((done + share) / (R * len(ms)), by_m)
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from mllib.arrays import Array, Data, Floats
+from mllib.datasets.dataset import grid as grid
 from mllib.viz.theme import BLUE, COLOURS, ORANGE
 
 TILE_GAP, TILE_CAPTION = 0.07, 0.22  # in widths of a tile
@@ -34,13 +35,6 @@ def signed_pixels(values: Floats, limit: float = 1, strength: float = 0.75) -> A
     """(...) → RGBA: blue at −limit, clear at 0 and orange at +limit."""
     opacity = strength * np.minimum(np.abs(values) / limit, 1)
     return _pixels((BLUE, ORANGE), (values > 0).astype(np.intp), opacity)
-
-
-def grid(bounds: Data, size: int = 100) -> tuple[Floats, Floats]:
-    """The centres of size x size cells that cover `bounds`, as (xs, ys)."""
-    (left, right), (bottom, top) = bounds
-    centres = (np.arange(size) + 0.5) / size
-    return left + (right - left) * centres, bottom + (top - bottom) * centres
 
 
 def on_grid(function: Any, bounds: Data, size: int = 100) -> Array:

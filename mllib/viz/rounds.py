@@ -9,16 +9,17 @@ import numpy as np
 from mllib.arrays import Array, Data, Floats
 from mllib.datasets import Dataset
 from mllib.studies.rounds import History, stops
+from mllib.trees import paint, paint_each
 from mllib.viz.frames import curves, spread, stack
-from mllib.viz.gestures import Drag
-from mllib.viz.images import signed_pixels, tiles
+from mllib.viz.gestures import Drag, Gesture
+from mllib.viz.images import class_pixels, grid, signed_pixels, tiles
 from mllib.viz.marks import lines, mark, rule
 from mllib.viz.panels import Axis, Key, Layer, Panel
-from mllib.viz.plane import thumbnails
-from mllib.viz.theme import BLUE, GREEN, GREY, PURPLE
+from mllib.viz.plane import classifier_layers, plane, scatter, shading, thumbnails, true_boundary
+from mllib.viz.theme import GREEN, GREY, INK, PURPLE, SKY
 
 SHEET = 12  # trees on show at a time
-RIVAL_COLOURS = (GREY, PURPLE, GREEN, BLUE)
+RIVAL_COLOURS = (GREY, PURPLE, SKY, INK)  # none is that of training, validation or test
 
 
 def over_rounds(
@@ -38,9 +39,9 @@ def over_rounds(
     return Panel(*layers, *marker, x=x, y=y, title=title, gestures=gestures, **layout)
 
 
-def thinned(series: Mapping[str, Floats]) -> dict[str, Array]:
-    """Rows for `lines`, from a value for every round: at the stops, and at each curve's lowest."""
-    rounds = {name: np.union1d(stops(len(y)), y.argmin() + 1) for name, y in series.items()}
+def thinned(series: Mapping[str, Floats], also: int = 1) -> dict[str, Array]:
+    """Rows for `lines`, from a value for every round: the stops, each curve's lowest and `also`."""
+    rounds = {name: np.unique([*stops(len(y)), y.argmin() + 1, also]) for name, y in series.items()}
     return stack(*(curves(t, {name: series[name][t - 1]}) for name, t in rounds.items()))
 
 
@@ -50,16 +51,16 @@ def thinned_range(series: Mapping[str, Sequence[Floats]]) -> dict[str, Array]:
     return spread(t, {name: [run[t - 1] for run in runs] for name, runs in series.items()})
 
 
-def rivals(data: str, names: Sequence[str]) -> Layer:
+def rivals(names: Sequence[str]) -> Layer:
     """Thin test curves for up to four other runs. The key lists only those that are drawn."""
-    charts = lines(data, dict(zip(names, RIVAL_COLOURS, strict=False)), strokeWidth=1.4).charts
-    return Layer(charts, [f"{data}_key"], probed=data)
+    charts = lines("rivals", dict(zip(names, RIVAL_COLOURS, strict=False)), strokeWidth=1.4).charts
+    return Layer(charts, ["rivals_key"], probed="rivals")
 
 
-def rival_entries(data: str, runs: Mapping[str, History], names: Sequence[str]) -> dict[str, Any]:
+def rival_entries(runs: Mapping[str, History], names: Sequence[str]) -> dict[str, Any]:
     return {
-        data: thinned({name: run.errors["Test"] for name, run in runs.items()}),
-        f"{data}_key": [Key(name, RIVAL_COLOURS[names.index(name)]) for name in runs],
+        "rivals": thinned({name: run.errors["Test"] for name, run in runs.items()}),
+        "rivals_key": [Key(name, RIVAL_COLOURS[names.index(name)]) for name in runs],
     }
 
 
@@ -95,6 +96,35 @@ def sheet(
     return rows | {"lit": rows["item"] == t}
 
 
+def sum_panels(pick: str, gesture: Gesture) -> list[Panel]:
+    """A two-class model after one round, beside a sheet of rounds. `sum_entries` fills both."""
+    return [
+        plane(*classifier_layers(size=24), title="{title}", gestures=[gesture]),
+        thumbnails("sheet", SHEET, 4, title="Point at a round", pick=pick),
+    ]
+
+
+def sum_entries(
+    model: Any,
+    data: Dataset,
+    t: int,
+    captions: Sequence[str],
+    step_pixels: Callable[[Floats], Array] | None,
+) -> dict[str, Any]:
+    """A thumbnail shows what its round adds to F or, with no `step_pixels`, the sum so far."""
+    shown, small = sheet_of(t, model.n_estimators_), grid(data.bounds, 40)
+    if step_pixels:
+        images = step_pixels(paint_each(model, *small, len(shown), shown[0] - 1)[..., 0])
+    else:
+        images = class_pixels(np.array([paint(model, *small, k) for k in shown]))
+    return {
+        "surface": shading(paint(model, *grid(data.bounds), t), data),
+        "sheet": sheet(images, shown, t, lambda k: f"{k}: {captions[k - 1]}"),
+        **scatter(data),
+        **true_boundary(data),
+    }
+
+
 def strip(pick: str, title: str) -> Panel:
     """A row of thumbnails of functions of one variable, which `strip_entries` fills."""
     style = {"color": GREEN, "strokeWidth": 1.8, "order": False}
@@ -120,6 +150,12 @@ def strip_entries(functions: Floats, limit: float, rounds: range, t: int) -> dic
 def stems(x: Data, base: Data, top: Data) -> dict[str, Any]:
     """Rows for `segments`: an upright stroke at each x."""
     return {"x": x, "x2": x, "y": base, "y2": top}
+
+
+def moves(before: float, after: float, digits: int) -> str:
+    """Such as "goes from 3.5 to 1.4" or, where the two would read alike, "stays at 3.5"."""
+    first, last = f"{before:.{digits}f}", f"{after:.{digits}f}"
+    return f"stays at {first}" if first == last else f"goes from {first} to {last}"
 
 
 def _corners(y: Floats) -> Array:

@@ -7,7 +7,7 @@ from mllib import AdaBoostClassifier, GradientBoostingClassifier, datasets
 from mllib.ensembles import error_bounds
 from mllib.studies import adaboost
 from mllib.studies.adaboost import STUMP
-from mllib.studies.rounds import TEST_SEED, history, sample, stops
+from mllib.studies.rounds import TEST_SEED, history, sample
 from mllib.studies.sharing import final
 from mllib.viz import grid
 
@@ -62,7 +62,7 @@ def test_the_smallest_margin_grows_after_zero_error(seed):
     assert late.min() > early.min() + 0.01 > 0.01
     assert late.max() < early.max()
     least = adaboost.smallest_margins(run.model, train)
-    assert least[stops(2000).index(100)] == pytest.approx(margins(100).min())
+    assert least[99] == pytest.approx(margins(100).min())
 
 
 def test_flipped_labels_draw_the_weight_and_are_overfitted():
