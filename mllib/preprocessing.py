@@ -9,7 +9,7 @@ import numpy as np
 
 from mllib.arrays import Array, Data, Floats
 from mllib.base import Estimator
-from mllib.linear.matrices import EPSILON, column_means, column_norms, row_blocks
+from mllib.linear.matrices import EPSILON, column_means, column_spreads
 from mllib.validation import as_matrix, as_weights, check_choice, check_int
 
 MAX_OUTPUT_FEATURES = 100_000
@@ -59,9 +59,7 @@ class StandardScaler(Transformer):
         weights = as_weights(sample_weight, len(matrix))
         weights = weights / weights.sum()
         self.mean_ = column_means(matrix, weights)
-        roots, spread = np.sqrt(weights)[:, None], np.zeros(matrix.shape[1])
-        for rows in row_blocks(*matrix.shape):
-            spread = np.hypot(spread, column_norms((matrix[rows] - self.mean_) * roots[rows]))
+        spread = column_spreads(matrix, weights, self.mean_)
         varies = spread > 2 * EPSILON * np.abs(self.mean_)  # by more than rounding
         self.scale_ = np.where(varies & self.with_std, spread, 1.0)
         with np.errstate(over="ignore"):

@@ -49,8 +49,8 @@ def as_labels(y: Data, n: int | None = None, name: str = "y") -> Array:
 def encode_labels(y: Data, n: int) -> tuple[Array, Ints]:
     """The sorted classes, and each row's position among them."""
     labels = check_discrete(as_labels(y, n), "y", "Use a regressor.")
-    classes, codes = np.unique(labels, return_inverse=True)
-    return classes, codes
+    classes = np.unique(labels)
+    return classes, classes.searchsorted(labels)
 
 
 def check_discrete(labels: Array, name: str, advice: str) -> Array:

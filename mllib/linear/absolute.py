@@ -11,7 +11,8 @@ from mllib.base import Regressor
 from mllib.errors import ConvergenceWarning
 from mllib.linear.base import LinearModel, weighted_rows
 from mllib.linear.coordinates import choose_coordinates
-from mllib.linear.matrices import gram, solve_symmetric
+from mllib.linear.factors import solve_symmetric
+from mllib.linear.matrices import gram
 from mllib.validation import as_matrix, as_vector, check_int
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from mllib.arrays import Floats
+from mllib.linear.factors import solve_symmetric
 from mllib.linear.families import GAUSSIAN, Family
-from mllib.linear.matrices import gram, solve_symmetric
+from mllib.linear.matrices import gram
 from mllib.linear.objective import Objective
 from mllib.linear.path import Path, as_path, capacity
 

@@ -1,11 +1,16 @@
 """A design matrix that is never written out, so that fitting a large table does not copy it."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
 from mllib.arrays import Floats, Ints
+
+
+def layout(width: int) -> Literal["F", "C"]:
+    """numpy loops slowly along short rows, so a narrow table is kept column by column."""
+    return "F" if width < 32 else "C"
 
 
 @dataclass(frozen=True)
@@ -34,9 +39,10 @@ class Design:
 
     def __getitem__(self, rows: slice | Ints) -> Floats:
         X = self.X[rows]
-        Z = np.empty((len(X), self.shape[1]))
+        order = layout(X.shape[1])
+        Z = np.empty((len(X), self.shape[1]), order=order)
         Z[:, 0] = self.fit_intercept
-        np.subtract(X, self.shift, out=Z[:, 1:])
+        np.subtract(X, self.shift, out=Z[:, 1:], order=order)
         return Z
 
     def __rmatmul__(self, A: Floats) -> Floats:

@@ -23,8 +23,16 @@ from mllib.linear.families import (
     Gaussian,
     Poisson,
 )
-from mllib.linear.inference import standard_errors
-from mllib.linear.newton import NEVER_EXACT, head_start, minimise
+from mllib.linear.inference import dispersion, standard_errors
+from mllib.linear.newton import (
+    NEVER_EXACT,
+    Newton,
+    Point,
+    at,
+    head_start,
+    minimise,
+    pin_common_shift,
+)
 from mllib.linear.objective import Objective
 from mllib.linear.path import as_path
 from mllib.validation import (
@@ -70,6 +78,7 @@ class GeneralisedLinearModel(IterativeModel):
         check_choice("solver", self.solver, ("newton", "gd"))
         start = self._start(len(statistic), X.shape[1], *init)
         null = _null_scores(family, statistic, weights) * self._has_intercept()
+        null_loss = float(family.loss(null, statistic).ravel() @ weights)
         errors = np.full_like(start, np.nan)
         with np.errstate(over="ignore", invalid="ignore"):  # a step that overflows is halved
             if self.solver == "gd":
@@ -81,15 +90,17 @@ class GeneralisedLinearModel(IterativeModel):
                 J = Objective(family, frame.Z, statistic, weights, frame.penalty)
                 if init[0] is None and init[1] is None:
                     start = np.column_stack([null, np.zeros((len(null), J.X.shape[1] - 1))])
-                    start = head_start(J, start)
+                    first = head_start(J, start, null_loss)
                 else:
-                    start = frame.from_user(start, X)
-                theta, eta = self._newton(J, frame, start)
-                if penalty == 0 and self.converged_ and start.size <= NEVER_EXACT:
-                    errors = standard_errors(J, frame, eta, total)
+                    first = at(J, frame.from_user(start, X))
+                theta, run = self._newton(J, frame, first)
+                known = penalty == 0 and self.converged_ and frame.identified.any()
+                if known and first.theta.size <= NEVER_EXACT:
+                    H = pin_common_shift(J.hessian(run.eta), len(null)) if run.H is None else run.H
+                    errors = standard_errors(H, total, dispersion(J, run.costs[-1], total), frame)
         penalised = float(np.square(np.sqrt(penalty) * theta[:, 1:]).sum())
         self.deviance_ = total * max(2 * float(self.path_.cost[-1]) - penalised, 0)
-        self.null_deviance_ = 2 * total * float(family.loss(null, statistic).ravel() @ weights)
+        self.null_deviance_ = 2 * total * null_loss
         self._store(theta[0] if squeeze else theta)
         self.intercept_stderr_ = errors[0, 0] if squeeze else errors[:, 0]
         self.coef_stderr_ = errors[0, 1:] if squeeze else errors[:, 1:]
@@ -97,12 +108,12 @@ class GeneralisedLinearModel(IterativeModel):
     def _check_optimum(self, family: Family, X: Floats, y: Floats, weights: Floats) -> None:
         frame = choose_coordinates(X, weights, 0.0, self.fit_intercept)
         J = Objective(family, frame.Z, y, weights, frame.penalty)
-        run = minimise(J, np.zeros((len(y), J.X.shape[1])), max_iter=100, tol=1e-4)
+        run = minimise(J, at(J, np.zeros((len(y), J.X.shape[1]))), max_iter=100, tol=1e-4)
         if run.outcome == "no optimum":
             self.converged_, self._pending_warning = False, NO_OPTIMUM
 
-    def _newton(self, J: Objective, frame: Coordinates, start: Floats) -> tuple[Floats, Floats]:
-        """Run Newton's method, record its path, and return the last θ and η."""
+    def _newton(self, J: Objective, frame: Coordinates, start: Point) -> tuple[Floats, Newton]:
+        """Run Newton's method, record its path, and return the last θ with the run."""
         run = minimise(J, start, max_iter=self.max_iter, tol=self.tol)
         thetas = frame.to_user(np.array(run.thetas))
         self.path_ = as_path(range(len(thetas)), thetas, run.costs)
@@ -115,7 +126,7 @@ class GeneralisedLinearModel(IterativeModel):
                 f"Newton's method had not converged after {self.n_iter_} steps. "
                 "Raise max_iter or strengthen the penalty."
             )
-        return thetas[-1], run.eta
+        return thetas[-1], run
 
 
 def _null_scores(family: Family, y: Floats, weights: Floats) -> Floats:

@@ -7,13 +7,11 @@ import numpy as np
 
 from mllib.arrays import Data, Floats
 from mllib.base import Regressor
-from mllib.linear import matrices
+from mllib.linear import factors, matrices
 from mllib.linear.base import IterativeModel, LinearModel, weighted_rows
 from mllib.linear.coordinates import with_intercept
 from mllib.linear.families import GAUSSIAN
 from mllib.validation import as_matrix, as_vector, check_choice, check_number
-
-MANY_COLUMNS = 20  # with fewer, QR is as quick as looking for redundant ones
 
 
 def normal_equation(X: Floats, y: Floats) -> Floats:
@@ -43,69 +41,35 @@ def least_squares(
     n, d = X.shape
     if penalty > 0 and n < d:  # the penalty keeps θ in the span of the rows
         shift = matrices.column_means(X, weights) * fit_intercept
-        reduced, expand = matrices.row_space(X - shift, penalty / weights.max())
+        reduced, expand = factors.row_space(X - shift, penalty / weights.max())
         theta, rank = least_squares(reduced, y, weights, penalty, fit_intercept)
         slopes = expand(theta[1:])
         return np.r_[theta[0] - shift @ slopes, slopes], rank
 
-    if n < d and (exact := _interpolate(X, y, fit_intercept)) is not None:
-        return exact, n - fit_intercept
+    if n < d:
+        mean = np.r_[matrices.column_means(X), y.mean()] * fit_intercept
+        if interpolate := factors.interpolator(X - mean[:d], mean[:d] if fit_intercept else None):
+            return _through(mean, interpolate(y - mean[d])), n - fit_intercept
 
     table = np.column_stack([X, y])
     if n >= d:
         with np.errstate(over="ignore", invalid="ignore"):  # then it is not well conditioned
-            mean, products = matrices.moments(table, None if np.ptp(weights) == 0 else weights)
-            if not fit_intercept:
-                products += np.outer(mean, mean)
-                mean[:] = 0
-        H = products[:d, :d] + penalty * np.eye(d)
+            mean, products = matrices.moments(table, weights, centre=fit_intercept)
+        H: Floats = products[:d, :d] + penalty * np.eye(d)
         if 1e-280 < products[d, d] < 1e280:
-            rank, accurate = d, matrices.is_well_conditioned(H, mean[:d])
-            if not accurate and penalty == 0 and d >= MANY_COLUMNS and np.isfinite(H).all():
-                pins = _redundancies(X, weights, mean[:d], H)
-                H, rank = H + pins @ pins.T, d - pins.shape[1]
-                accurate = matrices.is_well_conditioned(H, mean[:d])
+            rank, accurate = d, factors.is_well_conditioned(H, mean[:d])
+            if not accurate and penalty == 0 and d >= factors.MANY_COLUMNS and np.isfinite(H).all():
+                H, N = factors.pin_redundancies(X, weights, mean[:d], H)
+                rank, accurate = d - N.shape[1], factors.is_well_conditioned(H, mean[:d])
             if accurate:
-                return _through(mean, matrices.solve_symmetric(H, products[:d, d])), rank
+                return _through(mean, factors.solve_symmetric(H, products[:d, d])), rank
 
     mean = matrices.column_means(table, weights) if fit_intercept else np.zeros(d + 1)
-    R = matrices.triangle(table, weights, mean if fit_intercept else None)
+    R = factors.triangle(table, weights, mean if fit_intercept else None)
     if penalty > 0:  # a ridge is d more rows, each of which asks for one slope to be zero
         R = np.vstack([R, np.sqrt(penalty) * np.eye(d, d + 1)])
     shortest, rank = _shortest_solution(R[:, :d], R[:, d], mean[:d])
     return _through(mean, shortest), rank
-
-
-def _interpolate(X: Floats, y: Floats, fit_intercept: bool) -> Floats | None:
-    """θ = Xᵀ(XXᵀ)⁻¹y, the shortest θ that fits every row exactly, if XXᵀ is well conditioned."""
-    mean = np.r_[matrices.column_means(X), y.mean()] * fit_intercept
-    with np.errstate(over="ignore", invalid="ignore"):
-        centred, offset = X - mean[:-1], matrices.column_norms(mean[:-1, None])
-        kernel = centred @ centred.T
-        if fit_intercept:  # centred rows sum to 0; fill in that direction, which centred y lacks
-            kernel += kernel.trace() / kernel.size
-    if not matrices.is_well_conditioned(kernel, offset):
-        return None
-    return _through(mean, matrices.solve_symmetric(kernel, y - mean[-1]) @ centred)
-
-
-def _redundancies(X: Floats, weights: Floats, mean: Floats, H: Floats) -> Floats:
-    """Columns N with (X − mean) N = 0, such as one for each full set of one-hot columns.
-
-    Solving with H + NNᵀ gives the fit that has no part along N, which is the shortest. H only
-    suggests the directions, since it cannot tell small from zero: the rows must confirm each.
-    """
-    C, scale = matrices.unit_diagonal(H)
-    values, vectors = np.linalg.eigh(C)
-    flat = vectors[:, values < 1e-10]
-    takes_part = np.abs(flat).max(axis=1, initial=0) > 1e-13
-    N = flat * (takes_part / scale)[:, None]
-    centred = X - mean
-    left = matrices.column_norms(centred @ N * np.sqrt(weights)[:, None])
-    too_small_to_square = centred[:, H.diagonal() < 1e-280].any()
-    N = N[:, (left <= matrices.rounding_level(len(H))) & ~too_small_to_square]
-    pins: Floats = N / matrices.column_norms(N / scale[:, None])
-    return pins
 
 
 def _through(mean: Floats, slopes: Floats) -> Floats:
@@ -113,7 +77,7 @@ def _through(mean: Floats, slopes: Floats) -> Floats:
 
 
 def _shortest_solution(R: Floats, z: Floats, mean: Floats) -> tuple[Floats, int]:
-    U, s, Vt, size = matrices.reliable_svd(R, mean)
+    U, s, Vt, size = factors.reliable_svd(R, mean)
     if 0 < len(s) < R.shape[1]:
         # Many θ fit equally well. Take the shortest in the user's units, unless those units are so
         # unequal that a real direction would be lost; then it is the shortest in balanced units.
@@ -155,7 +119,7 @@ class LinearRegression(IterativeModel, Regressor):
         design, y = design * roots[:, None], y * roots
         if self.solver == "pinv":
             theta = pseudo_inverse(design) @ y
-        elif np.linalg.matrix_rank(matrices.unit_diagonal(design.T @ design)[0]) < design.shape[1]:
+        elif np.linalg.matrix_rank(factors.unit_diagonal(design.T @ design)[0]) < design.shape[1]:
             raise ValueError(
                 "XᵀX is singular: a column is, or is nearly, a combination of the others. "
                 'Use solver="auto" or solver="pinv".'

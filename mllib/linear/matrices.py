@@ -1,9 +1,7 @@
-"""Sums and factorisations that hold up whatever the columns' offsets and scales.
+"""Sums over rows that hold up whatever the columns' offsets and scales.
 
 `weights` always sum to 1 here. Tall tables are read in blocks of rows that stay in cache.
 """
-
-from collections.abc import Callable
 
 import numpy as np
 
@@ -27,11 +25,18 @@ def sample_rows(X: Floats) -> Floats:
     return X[:: len(X) // 1000 + 1]
 
 
+def few_rows(X: Floats) -> Floats:
+    """A sample that is cheap to sort: the wider the table, the fewer its rows, down to about 40."""
+    sample = sample_rows(X)
+    return sample[:: max(1, min(len(sample) // 40, sample.size // 2**14))]
+
+
 def column_means(X: Floats, weights: Floats | None = None) -> Floats:
     """Summed as offsets from one row, so that a constant column's mean is exactly its value."""
     weights = np.full(len(X), 1 / len(X)) if weights is None else weights
     anchor = X[weights.argmax()]
-    mean: Floats = anchor + sum(weights[rows] @ (X[rows] - anchor) for rows in row_blocks(*X.shape))
+    blocks = row_blocks(len(X), X.shape[1], at_least=8)
+    mean: Floats = anchor + sum(weights[rows] @ (X[rows] - anchor) for rows in blocks)
     return mean
 
 
@@ -53,6 +58,21 @@ def column_norms(A: Floats) -> Floats:
     return norms
 
 
+def column_spreads(X: Floats, weights: Floats, centre: Floats) -> Floats:
+    """√Σᵢ wᵢ (xᵢⱼ − centreⱼ)², even where the squares would overflow or vanish."""
+    variances = np.zeros(X.shape[1])
+    with np.errstate(over="ignore", invalid="ignore"):
+        for rows in row_blocks(len(X), X.shape[1], at_least=8):
+            offsets = X[rows] - centre
+            variances += weights[rows] @ np.square(offsets, out=offsets)
+    spreads = np.sqrt(variances)
+    if (extreme := ~((spreads > 1e-140) & (spreads < 1e140))).any():
+        spreads[extreme] = column_norms(
+            (X[:, extreme] - centre[extreme]) * np.sqrt(weights)[:, None]
+        )
+    return spreads
+
+
 def nonzero(scale: Floats) -> Floats:
     """A scale that is safe to divide by: 1 in place of 0."""
     safe: Floats = scale + (scale == 0)
@@ -61,21 +81,27 @@ def nonzero(scale: Floats) -> Floats:
 
 def gram(X: Floats | Design, weights: Floats) -> Floats:
     """Xᵀ diag(weights) X."""
-    roots = np.sqrt(weights)[:, None]
+    if isinstance(X, Design) and np.ptp(weights) == 0:  # then the rows need no copying
+        mean, covariance = moments(X.X)
+        centre = np.r_[X.fit_intercept, mean - X.shift]
+        products: Floats = np.pad(covariance, (1, 0)) + np.outer(centre, centre)
+        return float(weights.sum()) * products
     total = np.zeros((X.shape[1], X.shape[1]))
     for rows in row_blocks(len(X), X.shape[1], at_least=2 * X.shape[1]):
-        block = X[rows] * roots[rows]
+        block = X[rows] * np.sqrt(weights[rows, None])
         total += block.T @ block
     return total
 
 
-def moments(X: Floats, weights: Floats | None = None) -> tuple[Floats, Floats]:
-    """The mean μ, and the covariance Σᵢ wᵢ (xᵢ − μ)(xᵢ − μ)ᵀ.
+def moments(X: Floats, weights: Floats | None = None, centre: bool = True) -> tuple[Floats, Floats]:
+    """The mean μ, and the covariance Σᵢ wᵢ (xᵢ − μ)(xᵢ − μ)ᵀ. Unless `centre`, μ is taken as 0.
 
     Multiplying before centring would cancel away the digits of data far from the origin. Any point
     near μ avoids that, so equally weighted rows are read only once. The origin may be one.
     """
     n, d = X.shape
+    if weights is not None and np.ptp(weights) == 0:
+        weights = None
     near = column_means(sample_rows(X)) if weights is None else column_means(X, weights)
     roots = np.ones(n) if weights is None else np.sqrt(n * weights)
     as_given = weights is None and spares_centring(X, near, spreads=3)
@@ -88,82 +114,5 @@ def moments(X: Floats, weights: Floats | None = None) -> tuple[Floats, Floats]:
         offset += roots[rows] @ block
         products += block.T @ block
     offset /= n
-    return near + offset, products / n - np.outer(offset, offset)
-
-
-def unit_diagonal(H: Floats) -> tuple[Floats, Floats]:
-    """C and s with H = diag(s) C diag(s): C is H without the columns' units."""
-    scale = nonzero(np.sqrt(H.diagonal()))
-    return H / scale / scale[:, None], scale
-
-
-def solve_symmetric(H: Floats, b: Floats) -> Floats:
-    """H⁻¹b for a positive semi-definite H, with a nudge the size of rounding if it is singular."""
-    C, scale = unit_diagonal(H)
-    C.flat[:: len(C) + 1] = 1 + 4 * len(C) * EPSILON
-    x: Floats = (np.linalg.solve(C, (b.T / scale).T).T / scale).T
-    return x
-
-
-def is_well_conditioned(covariance: Floats, mean: Floats) -> bool:
-    """Whether solving with this covariance keeps about ten digits."""
-    variance = covariance.diagonal()
-    if not ((variance > 1e-280) & (variance < 1e280)).all():
-        return False
-    if (np.sqrt(variance) < 1e-10 * np.abs(mean)).any():  # it may be nothing but rounding
-        return False
-    try:  # succeeds only if every eigenvalue of the correlation matrix is above 1e-5
-        np.linalg.cholesky(covariance - np.diag(1e-5 * variance))
-    except np.linalg.LinAlgError:
-        return False
-    return True
-
-
-def triangle(X: Floats, weights: Floats, mean: Floats | None) -> Floats:
-    """R in the QR factorisation of the weighted rows, centred if `mean` is given.
-
-    RᵀR is the covariance, but R is found without squaring the condition number.
-    """
-    n, d = X.shape
-    R = np.empty((0, d + (mean is not None)))
-    for rows in row_blocks(n, d, at_least=8 * d):
-        block = X[rows]
-        if mean is not None:  # a column of ones takes out what rounding left of the mean
-            block = np.column_stack([np.ones(len(block)), block - mean])
-        stack = np.vstack([R, block * np.sqrt(weights[rows, None])])
-        R = np.asarray(np.linalg.qr(stack, mode="r"))
-    return R if mean is None else R[1:, 1:]
-
-
-def rounding_level(d: int) -> float:
-    """The most that rounding leaves of a combination of d columns of size 1 that should be 0."""
-    return float(100 * EPSILON * d**0.5)
-
-
-def reliable_svd(R: Floats, mean: Floats | None) -> tuple[Floats, Floats, Floats, Floats]:
-    """U, s, Vᵀ and `size` with R = U diag(s) Vᵀ diag(size), less directions that are only rounding.
-
-    A number's rounding error goes with its size, so each column is measured against its own size
-    before centring. A small column beside a huge one is then never mistaken for noise.
-    """
-    size = nonzero(np.hypot(column_norms(R), 0 if mean is None else mean))
-    U, s, Vt = np.linalg.svd(R / size, full_matrices=False)
-    keep = s > rounding_level(R.shape[1])
-    return U[:, keep], s[keep], Vt[keep], size
-
-
-def row_space(X: Floats, ridge: float) -> tuple[Floats, Callable[[Floats], Floats]]:
-    """A wide table in as many columns as it has rows: Z with X = Z Qᵀ, and the map φ ↦ Qφ.
-
-    Q is orthonormal, so a penalty on φ is the same penalty on Qφ. Z is the Cholesky factor of XXᵀ
-    if rounding in XXᵀ is negligible beside the `ridge` that the fit adds to it; else QR finds it.
-    """
-    with np.errstate(over="ignore", invalid="ignore"):
-        kernel = X @ X.T
-    rounding = 8 * EPSILON * kernel.trace()
-    if 1e-280 < rounding < 1e-7 * ridge:
-        Z = np.linalg.cholesky(kernel + rounding * np.eye(len(X)))
-        return Z, lambda phi: np.linalg.solve(Z.T, phi.T).T @ X
-    order = np.argsort(-column_norms(X))  # large columns first, or they would swamp the small
-    Q, R = np.linalg.qr(X[:, order].T)
-    return R.T, lambda phi: (phi @ Q.T)[..., np.argsort(order)]
+    mean, covariance = near + offset, products / n - np.outer(offset, offset)
+    return (mean, covariance) if centre else (np.zeros(d), covariance + np.outer(mean, mean))

@@ -7,7 +7,7 @@ K x n, so that sums over classes run along whole rows of memory.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -15,7 +15,7 @@ import numpy as np
 from mllib.arrays import Floats
 from mllib.linear.design import Design
 from mllib.linear.families import Family
-from mllib.linear.matrices import gram, row_blocks
+from mllib.linear.matrices import BLOCK_SIZE, gram, row_blocks
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Objective:
     y: Floats  # (K, n)
     weights: Floats  # (n,), with sum 1
     penalty: Floats  # (p,)
+    _last: list[Floats] = field(default_factory=list, init=False, repr=False)
 
     @property
     def has_intercept(self) -> bool:
@@ -34,9 +35,22 @@ class Objective:
         """η = θᵀx for every row."""
         return theta @ self.X.T
 
+    def mean(self, eta: Floats) -> Floats:
+        """h = a′(η). One step needs the costly softmax several times, so the last is kept."""
+        if len(eta) == 1:
+            return self.family.mean(eta)
+        if not self._last or self._last[0] is not eta:
+            self._last[:] = eta, self.family.mean(eta)
+        return self._last[1]
+
     def loss(self, eta: Floats) -> float:
         """The mean loss: J without its penalty."""
-        return float(self.family.loss(eta, self.y).ravel() @ self.weights)
+        if eta.size <= BLOCK_SIZE:
+            return float(self.family.loss(eta, self.y).ravel() @ self.weights)
+        return sum(
+            float(self.family.loss(eta[:, rows], self.y[:, rows]).ravel() @ self.weights[rows])
+            for rows in row_blocks(*eta.T.shape)
+        )
 
     def cost(self, theta: Floats, eta: Floats) -> float:
         """J(θ)."""
@@ -44,7 +58,7 @@ class Objective:
 
     def gradient(self, theta: Floats, eta: Floats) -> Floats:
         """∇J = Σᵢ wᵢ (h(xᵢ) − yᵢ) xᵢ + λθ, where h = a′(η). It is the same in every family."""
-        h = self.family.mean(eta)
+        h = self.mean(eta)
         return (self.weights * (h - self.y)) @ self.X + self.penalty * theta
 
     def hessian(self, eta: Floats) -> Floats:
@@ -64,7 +78,7 @@ class Objective:
     def _softmax_hessian(self, eta: Floats) -> Floats:
         """With K classes a″ is the matrix diag(p) − ppᵀ, and ∇²J has K x K blocks."""
         K, (n, p) = len(eta), self.X.shape
-        shares = self.family.mean(eta) * self._root_weights
+        shares = self.mean(eta) * self._root_weights
         H = np.zeros((K * p, K * p))
         for rows in row_blocks(n, K * p, at_least=K * p):
             block = (shares[:, None, rows] * self.X[rows].T).reshape(K * p, -1)
@@ -79,7 +93,7 @@ class Objective:
     def hessian_product(self, eta: Floats) -> Callable[[Floats], Floats]:
         """v ↦ ∇²J v, at the price of one gradient, without ever forming ∇²J."""
         softmax = len(eta) > 1
-        spread = self.family.mean(eta) if softmax else self.family.variance(eta)
+        spread = self.mean(eta) if softmax else self.family.variance(eta)
         weighted = self.weights * spread
 
         def product(v: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """Rosenblatt's perceptron: predict the sign of θᵀx, and learn only from mistakes."""
 
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,11 +11,11 @@ from mllib.arrays import Data, Floats, Ints, Seed
 from mllib.errors import ConvergenceWarning
 from mllib.linear.base import LinearClassifier
 from mllib.linear.design import Design
-from mllib.linear.matrices import row_blocks
+from mllib.linear.matrices import LARGE, row_blocks
 from mllib.linear.path import Steps, capacity
 from mllib.validation import as_matrix, as_rng, check_choice, check_int, check_number
 
-LOOK_AHEAD = 32  # rows scored at once in search of the next mistake
+LOOK_AHEAD = 16  # rows scored at once in search of the next mistake
 
 
 def perceptron_pass(theta: Floats, signed: Floats) -> tuple[list[int], float]:
@@ -22,8 +23,8 @@ def perceptron_pass(theta: Floats, signed: Floats) -> tuple[list[int], float]:
 
     θ is updated in place. Returns the rows that were mistaken, and the sum of their −yᵢθᵀxᵢ.
     """
-    mistakes, loss, i = [], 0.0, 0
-    while i < len(signed):
+    mistakes, loss, i, n = [], 0.0, 0, len(signed)
+    while i < n:
         for margin in signed[i : i + LOOK_AHEAD].dot(theta).tolist():
             i += 1
             if margin <= 0:
@@ -32,6 +33,20 @@ def perceptron_pass(theta: Floats, signed: Floats) -> tuple[list[int], float]:
                 loss -= margin
                 break  # θ has changed, so the later margins are out of date
     return mistakes, loss
+
+
+def _signed_rows(design: Design, y: Floats) -> Callable[[Ints], Floats]:
+    """A way to get yᵢxᵢ for some rows, which copies the whole table only if it is small."""
+
+    def signed(rows: Ints | slice) -> Floats:
+        table = np.ascontiguousarray(design[rows])
+        table *= y[rows, None]
+        return table
+
+    if design.X.size >= LARGE:
+        return signed
+    whole = signed(slice(None))
+    return lambda rows: whole.take(rows, axis=0)
 
 
 @dataclass(frozen=True)
@@ -76,7 +91,7 @@ class Perceptron(LinearClassifier):
         self._require_two_classes()
         K, rng = len(self.classes_), as_rng(self.random_state)
         runs = [
-            self._train(design[:], np.where(codes == k, 1.0, -1.0), rng)
+            self._train(design, np.where(codes == k, 1.0, -1.0), rng)
             for k in ([1] if K == 2 else range(K))
         ]
         self._store(self.eta0 * np.array([theta for theta, _ in runs]))
@@ -92,34 +107,34 @@ class Perceptron(LinearClassifier):
         return self
 
     def _train(
-        self, design: Floats, y: Floats, rng: np.random.Generator
+        self, design: Design, y: Floats, rng: np.random.Generator
     ) -> tuple[Floats, list[int]]:
         """From θ = 0 the step size only rescales θ, so it is applied afterwards."""
-        signed = np.multiply(design, y[:, None], out=design)
-        n, p = signed.shape
+        signed, (n, p) = _signed_rows(design, y), design.shape
         theta, best, stale = np.zeros(p), np.inf, 0
         counts: list[int] = []
-        rows: list[int] = []
+        rows: list[int] = []  # the first mistakes, for the path
+        room = capacity(p) - 1 if len(self.classes_) == 2 else 0
         for _ in range(self.max_iter):
             order = rng.permutation(n) if self.shuffle else np.arange(n)
             count, loss = 0, 0.0
-            for block in row_blocks(n, p, at_least=LOOK_AHEAD):
-                mistakes, block_loss = perceptron_pass(theta, signed.take(order[block], axis=0))
-                rows += order[block][mistakes[: capacity(p) - 1 - len(rows)]].tolist()
+            for block in row_blocks(n, p, at_least=2 * LOOK_AHEAD):
+                mistakes, block_loss = perceptron_pass(theta, signed(order[block]))
+                rows += order[block].take(mistakes[: room - len(rows)]).tolist()
                 count, loss = count + len(mistakes), loss + block_loss * self.eta0 / n
             counts.append(count)
             stale = stale + 1 if self.tol is not None and loss > best - self.tol else 0
             best = min(best, loss)
             if not count or stale >= self.n_iter_no_change:
                 break
-        if len(self.classes_) == 2:
-            self.path_ = self._replay(signed, rows, counts)
+        if room:
+            self.path_ = self._replay(signed(recorded := np.array(rows)), recorded, counts)
         else:
             vars(self).pop("path_", None)
         return theta, counts
 
-    def _replay(self, signed: Floats, rows: list[int], counts: list[int]) -> PerceptronPath:
+    def _replay(self, signed: Floats, rows: Ints, counts: list[int]) -> PerceptronPath:
         """θ is nothing but the running sum of the mistaken rows."""
-        thetas = np.vstack([np.zeros(signed.shape[1]), signed[rows]]).cumsum(axis=0)
+        thetas = np.vstack([np.zeros(signed.shape[1]), signed]).cumsum(axis=0)
         epochs = np.searchsorted(np.cumsum(counts), np.arange(len(rows)), side="right")
-        return PerceptronPath(self.eta0 * thetas, np.array(rows), epochs)
+        return PerceptronPath(self.eta0 * thetas, rows, epochs)

@@ -13,12 +13,13 @@ import numpy as np
 
 from mllib.arrays import Data, Floats, Ints, Seed
 from mllib.errors import ConvergenceWarning
+from mllib.linear.matrices import row_blocks
 from mllib.preprocessing import Transformer
 from mllib.unsupervised.points import Points, middle
 from mllib.validation import as_matrix, as_rng, as_weights, check_choice, check_int, check_number
 
 MAX_BATCH = 2**18  # rows x runs that are worked on together
-MANY_ROWS = 4000  # from here on it pays to update the sums only for rows that changed cluster
+COSTLY_SUMS = 200_000  # multiply-adds; beyond it, only rows that changed cluster update the sums
 
 
 def assign(points: Points, centres: Floats) -> tuple[Ints, Floats]:
@@ -93,7 +94,7 @@ def lloyd(points: Points, weights: Floats, centres: Floats, max_iter: int, tol: 
             break
         if len(trails) < len(settled):
             centres, labels = centres[~settled], labels[~settled]
-        if points.n < MANY_ROWS:
+        if K * points.table.size < COSTLY_SUMS:
             totals = points.totals(labels, weights, K)
         else:
             totals = _exchange(points, weights, totals[~settled], previous[~settled], labels)
@@ -102,9 +103,9 @@ def lloyd(points: Points, weights: Floats, centres: Floats, max_iter: int, tol: 
 
 def _exchange(points: Points, weights: Floats, totals: Floats, old: Ints, new: Ints) -> Floats:
     """The new labels' totals: from the few rows that changed cluster, if that is safe."""
-    K, rows = totals.shape[1], np.flatnonzero((old != new).any(axis=0))
-    if 8 * len(rows) < points.n:
-        gained = points.totals(new, weights, K, rows) - points.totals(old, weights, K, rows)
+    K = totals.shape[1]
+    if 3 * np.count_nonzero(old != new) < points.n:
+        gained = points.totals(new, weights, K, former=old)
         if (gained[..., -1] >= -0.99 * totals[..., -1]).all():  # or the sums would cancel badly
             return totals + gained
     return points.totals(new, weights, K)
@@ -176,7 +177,10 @@ class KMeans(Transformer):
         return self.fit(X, y, sample_weight).labels_
 
     def predict(self, X: Data) -> Ints:
-        return self._assign(self._points(X), self.cluster_centers_)[0]
+        matrix = self._check_query(X)
+        blocks = row_blocks(len(matrix), matrix.shape[1] // 16, at_least=256)
+        parts = (Points(matrix[rows], self._origin) for rows in blocks)
+        return np.concatenate([self._assign(part, self.cluster_centers_)[0] for part in parts])
 
     def transform(self, X: Data) -> Floats:
         """The distance from each row to each centre, (n, K)."""

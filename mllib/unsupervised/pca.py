@@ -7,8 +7,9 @@ from typing import Self
 import numpy as np
 
 from mllib.arrays import Data, Floats
-from mllib.linear import matrices
+from mllib.linear import factors, matrices
 from mllib.preprocessing import Transformer
+from mllib.unsupervised.lanczos import leading_axes
 from mllib.validation import as_matrix, check_choice, check_int, check_number
 
 
@@ -101,17 +102,26 @@ class PCA(Transformer):
         total = products.trace()
         if not total < 1e290 or (total < 1e-290 and (mean != X).any()):
             raise ValueError("X is too large or too small to square: rescale its columns first.")
-        variances, vectors = principal_axes(products)
+        variances, vectors = self._axes(products)
         k = self._count(variances)
         if variances[k - 1] > 1e-8 * variances[0]:
             if n < d:
                 vectors = vectors[:k] @ centred / np.sqrt(n * variances[:k, None])
             return mean, variances, vectors
 
-        R = matrices.triangle(X, np.full(n, 1 / n), mean) if n > d else (X - mean) / np.sqrt(n)
+        R = factors.triangle(X, np.full(n, 1 / n), mean) if n > d else (X - mean) / np.sqrt(n)
         _, s, Vt = np.linalg.svd(R, full_matrices=False)
         rounding = matrices.EPSILON * (10 * s[0] + np.abs(Vt) @ np.abs(mean))
         return mean, np.where(s > rounding, s, 0) ** 2, Vt
+
+    def _axes(self, products: Floats) -> tuple[Floats, Floats]:
+        """Of the variances that are not kept only the sum is used, so they may come evened out."""
+        k = self.n_components
+        if not isinstance(k, Integral) or not (few := leading_axes(products, int(k))):
+            return principal_axes(products)
+        others = len(products) - len(few[0])
+        rest = max(products.trace() - few[0].sum(), 0) / others
+        return np.r_[few[0], np.full(others, rest)], few[1]
 
     def _output_names(self, names: list[str]) -> list[str]:
         return [f"pca{k}" for k in range(self.n_components_)]

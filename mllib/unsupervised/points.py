@@ -3,7 +3,8 @@
 import numpy as np
 
 from mllib.arrays import Floats, Ints
-from mllib.linear.matrices import row_blocks, sample_rows
+from mllib.linear.design import layout
+from mllib.linear.matrices import few_rows, row_blocks
 
 ALL = slice(None)
 MANY_CENTRES = 48
@@ -11,7 +12,7 @@ MANY_CENTRES = 48
 
 def middle(X: Floats) -> Floats:
     """A typical value of each column. It is one of the values, so whole numbers stay whole."""
-    sample = sample_rows(X)
+    sample = few_rows(X)
     median: Floats = np.partition(sample, len(sample) // 2, axis=0)[len(sample) // 2]
     return median
 
@@ -25,14 +26,13 @@ class Points:
 
     def __init__(self, X: Floats, origin: Floats) -> None:
         self.n, self.d = X.shape
-        self.table = np.empty((self.n, self.d + 2))
-        self.X, squares = self.table[:, :-2], self.table[:, -1]
+        self.table = np.empty((self.n, self.d + 2), order=layout(self.d))
+        self.X, self.squares = self.table[:, :-2], self.table[:, -1]
+        self.table[:, -2] = 1
         with np.errstate(over="ignore"):
             for rows in row_blocks(self.n, self.d):
-                block = np.subtract(X[rows], origin, out=self.X[rows])
-                self.table[rows, -2] = 1
-                squares[rows] = np.einsum("ij,ij->i", block, block)
-        self.squares = squares.copy()
+                block = np.subtract(X[rows], origin, out=self.X[rows], order=layout(self.d))
+                np.einsum("ij,ij->i", block, block, out=self.squares[rows])
         largest = self.squares.max()
         if largest > 1e290 or (largest < 1e-290 and self.X.any()):
             raise ValueError("X is too large or too small to square: rescale its columns first.")
@@ -82,15 +82,19 @@ class Points:
             labels[rows], least[rows] = nearest, distances[each, nearest]
         return labels, least
 
-    def totals(self, labels: Ints, weights: Floats, K: int, subset: Ints | None = None) -> Floats:
-        """(Σ wx, Σ w) of each cluster, as (runs, K, d + 1), over all rows or a subset of them."""
+    def totals(self, labels: Ints, weights: Floats, K: int, former: Ints | None = None) -> Floats:
+        """(Σ wx, Σ w) of each cluster, (runs, K, d + 1); or its gain since `former` labels."""
         table = self.table
-        if subset is not None:
-            table, labels, weights = table[subset], labels[:, subset], weights[subset]
+        if former is not None:
+            moved = np.flatnonzero((labels != former).any(axis=0))
+            table, weights = table[moved], weights[moved]
+            labels, former = labels[:, moved], former[:, moved]
         clusters = np.arange(K, dtype=labels.dtype)[:, None]
         totals = np.zeros((len(labels) * K, self.d + 2))
         for rows in row_blocks(len(table), len(totals), at_least=512):
             members = (labels[:, None, rows] == clusters).astype(np.float64)
+            if former is not None:
+                members -= former[:, None, rows] == clusters
             block = table[rows]
             if len(totals) > 2 * self.d:  # weight the smaller of the two factors
                 block = block * weights[rows, None]
@@ -109,5 +113,5 @@ class Points:
         doubtful = (distances < self._doubtful_below[rows]).ravel().nonzero()[0]
         for some in row_blocks(len(doubtful), self.d):
             centre, row = np.divmod(doubtful[some], distances.shape[1])
-            offsets = self.table[rows].take(row, axis=0)[:, :-2] - centres.take(centre, axis=0)
+            offsets = self.X[rows][row] - centres.take(centre, axis=0)
             distances[centre, row] = np.vecdot(offsets, offsets)

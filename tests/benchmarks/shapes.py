@@ -10,8 +10,9 @@ import warnings
 from functools import cache, partial
 
 import numpy as np
-from sklearn.base import is_classifier
-from sklearn.utils import all_estimators
+from sklearn.base import BaseEstimator, RegressorMixin, is_classifier
+from sklearn.linear_model import LinearRegression
+from sklearn.utils import all_estimators, check_X_y
 from threadpoolctl import threadpool_limits
 
 import mllib
@@ -50,17 +51,34 @@ SETTINGS = {  # for both sides; an estimator that is not named keeps its default
 }
 STAND_INS = {  # the nearest thing, where scikit-learn has no estimator of the name
     "GLM": ("TweedieRegressor", {"alpha": 0}),
-    "LocallyWeightedRegression": ("KNeighborsRegressor", {"weights": "distance"}),
+    "LocallyWeightedRegression": ("LinearRegression for each query", {}),
 }
 LEFT_OUT = {  # the answer itself would be huge, or would take a d x d solve for every query
     ("PolynomialFeatures", "200 x 2,000"),
     ("PolynomialFeatures", "one-hot"),
     ("LocallyWeightedRegression", "200 x 2,000"),
 }
-FEW_QUERIES = {"LocallyWeightedRegression": 20}
+FEW_QUERIES = {"LocallyWeightedRegression": 10}
 
 OURS = {name: kind for name in mllib.__all__ if hasattr(kind := getattr(mllib, name), "fit")}
-THEIRS = dict(all_estimators())
+
+
+class LineForEachQuery(RegressorMixin, BaseEstimator):
+    """Local regression as one would write it with scikit-learn."""
+
+    def fit(self, X, y):
+        self.X_, self.y_ = check_X_y(X, y, copy=True)
+        return self
+
+    def predict(self, X):
+        return np.concatenate([self.line_at(x).predict([x]) for x in X])
+
+    def line_at(self, x):
+        weights = np.exp(-((self.X_ - x) ** 2).sum(axis=1) / 2)
+        return LinearRegression().fit(self.X_, self.y_, weights)
+
+
+THEIRS = dict(all_estimators()) | {"LinearRegression for each query": LineForEachQuery}
 
 
 @cache

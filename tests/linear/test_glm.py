@@ -282,3 +282,60 @@ def test_running_out_of_steps_warns():
 def test_bad_input_is_named(model, y, weights, cause):
     with pytest.raises(ValueError, match=cause):
         model.fit([[0], [1], [2]], y, weights)
+
+
+def shortest(X, scores):
+    """The slopes that give these scores and are shortest, with each column in units of its size."""
+    size = np.sqrt((X**2).mean(axis=0))
+    return np.linalg.pinv((X - X.mean(axis=0)) / size, 1e-10) @ (scores - scores.mean()) / size
+
+
+@given(st.integers(0, 1000), st.sampled_from(["gaussian", "poisson"]), st.booleans())
+def test_a_wide_table_without_a_penalty_gets_the_shortest_exact_fit(seed, family, repeats_a_row):
+    rng = np.random.default_rng(seed)
+    X, y = rng.normal(1, 1, (12, 30)) * 10 ** rng.uniform(-6, 6, 30), rng.uniform(1, 5, 12)
+    if repeats_a_row:
+        X[0], y[0] = X[1], y[1]
+    model = GLM(family=family).fit(X, y)
+    assert_allclose(model.predict(X), y, rtol=1e-6)
+    assert_allclose(model.coef_, shortest(X, model.family_.link(y)), rtol=1e-4)
+    assert np.isnan(model.coef_stderr_).all()
+
+
+def test_a_column_of_a_wide_table_can_still_be_identified():
+    X, y = np.random.default_rng(0).normal(size=(6, 20)), np.arange(1.0, 7)
+    X[1, 1:] = X[0, 1:]  # only column 0 tells these two rows apart
+    errors = GLM(family="poisson").fit(X, y).coef_stderr_
+    assert errors[0] == pytest.approx((1 / y[0] + 1 / y[1]) ** 0.5 / abs(X[0, 0] - X[1, 0]))
+    assert np.isnan(errors[1:]).all()
+
+
+@given(st.integers(0, 1000), st.sampled_from(["gaussian", "poisson"]), st.booleans())
+def test_many_one_hot_columns_agree_with_statsmodels(seed, family, fit_intercept):
+    rng = np.random.default_rng(seed)
+    levels = one_hot(rng.permuted(np.tile(np.arange(200) % 8, (3, 1)), axis=1).T, 8)
+    numbers = rng.normal(2, 1, (200, 2)) * [1e4, 1e-3]
+    X, y = np.c_[numbers, levels.reshape(200, -1), np.zeros(200)], rng.poisson(5, 200)
+    ours = GLM(family=family, fit_intercept=fit_intercept).fit(X, y)
+    independent = sm.add_constant(np.c_[numbers, levels[..., 1:].reshape(200, -1)])
+    theirs = sm.GLM(y, independent, STATSMODELS[family]).fit(tol=1e-10)
+    assert_allclose(ours.predict(X), theirs.fittedvalues, rtol=1e-6)
+    assert_allclose(ours.coef_stderr_, np.r_[theirs.bse[1:3], [np.nan] * 25], rtol=1e-5)
+    if fit_intercept:
+        expected = shortest(X[:, :-1], ours.family_.link(theirs.fittedvalues))
+        assert_allclose(ours.coef_[:-1], expected, rtol=1e-4, atol=1e-7)
+
+
+@pytest.mark.parametrize("family", STATSMODELS)
+@pytest.mark.parametrize("alpha", [0, 0.1])
+def test_a_long_narrow_table_is_not_copied_and_reaches_the_optimum(family, alpha):
+    X, y = classes(110_000, 10)
+    tracemalloc.start()
+    model = GLM(family=family, alpha=alpha).fit(X, y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.3 * X.nbytes
+    residual = model.predict(X) - y
+    assert np.abs(np.r_[residual.mean(), residual @ X / len(X) + alpha * model.coef_]).max() < 1e-8
+    if family == "gaussian" and alpha == 0:
+        assert_allclose(model.coef_stderr_, sm.OLS(y, sm.add_constant(X)).fit().bse[1:])

@@ -65,3 +65,9 @@ def test_on_xor_it_never_stops_erring_and_its_path_stays_bounded():
 def test_one_class_is_refused():
     with pytest.raises(ValueError, match="one class"):
         Perceptron().fit([[0], [1]], ["a", "a"])
+
+
+def test_a_table_too_large_to_copy_agrees_with_scikit_learn():
+    X = np.random.default_rng(0).normal(size=(1100, 1000))
+    ours = Perceptron(shuffle=False).fit(X, X[:, 0] > 0)
+    assert_allclose(ours.coef_, linear_model.Perceptron(shuffle=False).fit(X, X[:, 0] > 0).coef_)

@@ -20,7 +20,9 @@ def test_contract():
     check_contract(KMeans(3, random_state=0))
 
 
-@pytest.mark.parametrize(("n", "d", "K"), [(200, 2, 4), (6000, 5, 6), (900, 3, 300), (30, 90, 3)])
+@pytest.mark.parametrize(
+    ("n", "d", "K"), [(200, 2, 4), (6000, 5, 6), (700, 80, 6), (900, 3, 300), (30, 90, 3)]
+)
 def test_agrees_with_scikit_learn_from_the_same_start(n, d, K):
     X, _ = blobs(n, d, apart=1)
     w = np.arange(n) % 3 + 1.0

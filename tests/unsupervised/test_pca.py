@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 from sklearn import decomposition
 
 from mllib.unsupervised import PCA
+from mllib.unsupervised.lanczos import leading_axes
 from tests.contract import check_contract
 
 
@@ -90,3 +91,35 @@ def test_a_large_table_keeps_its_digits_near_the_origin_and_far_from_it(offset):
     variances = np.linalg.eigvalsh(np.cov(X - offset, rowvar=False))
     assert_allclose(model.explained_variance_, variances[:-4:-1], rtol=1e-11)
     assert_allclose(model.mean_, (X - offset).mean(axis=0) + offset, rtol=1e-11)
+
+
+@pytest.mark.parametrize("shape", [(500, 400), (400, 500)], ids=str)
+@pytest.mark.parametrize(
+    "spectrum",
+    [
+        0.8 ** np.arange(399),
+        np.r_[9, 9, 9, 5, np.linspace(1, 0, 395)],
+        np.r_[1e3, 1, 0.5, 0.2, np.full(395, 0.01)],
+        np.r_[3, 2, np.zeros(397)],
+        np.linspace(2, 1, 399),
+    ],
+    ids=["decaying", "repeated", "graded", "rank 2", "flat"],
+)
+def test_a_few_components_of_a_large_table_are_exact(shape, spectrum):
+    rng = np.random.default_rng(0)
+    U, V = (np.linalg.qr(np.c_[np.ones(m), rng.normal(size=(m, 399))])[0][:, 1:] for m in shape)
+    pca = PCA(4).fit(U * spectrum @ V.T + 1)
+    variances, k = spectrum**2 / (shape[0] - 1), np.count_nonzero(spectrum[:4])
+    assert_allclose(pca.explained_variance_, variances[:4], rtol=1e-7, atol=1e-20)
+    assert_allclose(pca.explained_variance_ratio_, variances[:4] / variances.sum(), atol=1e-12)
+    assert pca.noise_variance_ == pytest.approx(variances[4:].sum() / 396, rel=1e-6, abs=1e-15)
+    kept = pca.components_[:k]
+    assert_allclose(kept.T @ kept, V[:, :k] @ V[:, :k].T, atol=1e-8)
+
+
+@given(st.integers(1, 6), st.floats(0.5, 0.9))
+def test_lanczos_finds_the_leading_axes_of_a_decaying_spectrum(k, decay):
+    variances = np.random.default_rng(k).permutation(decay ** np.arange(600))
+    values, vectors = leading_axes(np.diag(variances), k)
+    assert_allclose(values, decay ** np.arange(k))
+    assert_allclose(np.abs(vectors), np.eye(600)[np.argsort(-variances)[:k]], atol=1e-10)

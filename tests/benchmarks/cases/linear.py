@@ -59,5 +59,6 @@ CASES = [
     Case("logistic 300 x 4, 3 classes", partial(logistic, 300, 4, 3), target=2),
     Case("logistic 100,000 x 50", partial(logistic, 100_000, 50), 0.8, memory=True),
     Case("logistic 100,000 x 50, correlated", partial(logistic, 100_000, 50, 2, "correlated"), 0.8),
+    Case("logistic 500 x 1,000", partial(logistic, 500, 1000)),
     Case("perceptron 300 x 2", partial(perceptron, 300, 2), target=2),
 ]

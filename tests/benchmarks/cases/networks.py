@@ -1,5 +1,6 @@
 """Networks against scikit-learn's, with the same steps, precision and architecture."""
 
+from copy import deepcopy
 from functools import partial
 
 import numpy as np
@@ -8,10 +9,11 @@ from sklearn import neural_network as reference
 from mllib import datasets, nn
 from tests.benchmarks.library import Case, Race
 
+NO_STOPPING = {"random_state": 0, "tol": 0, "n_iter_no_change": 10**6}
+
 
 def fits(name, X, y, **settings):
-    """Neither side may stop early."""
-    settings |= {"random_state": 0, "tol": 0, "n_iter_no_change": 10**6}
+    settings |= NO_STOPPING
     return Race(
         lambda: getattr(nn, name)(**settings).fit(X, y),
         lambda: getattr(reference, name)(**settings).fit(X, y),
@@ -20,17 +22,23 @@ def fits(name, X, y, **settings):
 
 
 def spirals(dtype, activation):
+    """Both go on from the same weights: a ReLU start alone moves accuracy from 0.85 to 1."""
     data = datasets.spirals(400)
-    return fits(
-        "MLPClassifier",
-        data.X.astype(dtype),
-        data.y,
-        hidden_layer_sizes=(50,),
-        activation=activation,
-        batch_size=400,
-        max_iter=3000,
-        learning_rate_init=0.03,
+    X, y = data.X.astype(dtype), data.y
+    settings = NO_STOPPING | {"batch_size": 400, "learning_rate_init": 0.03, "warm_start": True}
+    ours, theirs = (
+        library.MLPClassifier((50,), activation, max_iter=1, **settings).fit(X, y)
+        for library in (nn, reference)
     )
+    for mine, other in zip(
+        ours.coefs_ + ours.intercepts_, theirs.coefs_ + theirs.intercepts_, strict=True
+    ):
+        mine[...] = other
+
+    def train(model):
+        return deepcopy(model).set_params(max_iter=3000).fit(X, y)
+
+    return Race(partial(train, ours), partial(train, theirs), lambda model: model.score(X, y))
 
 
 def xor_starts():

@@ -50,4 +50,5 @@ CASES = [
     Case("silhouette 300 x 2", partial(silhouette, 300, 2), target=2),
     Case("PCA 300 x 10", partial(pca, 300, 10, 2), target=2),
     Case("PCA 100,000 x 50", partial(pca, 100_000, 50, 10), 0.8, memory=True),
+    Case("PCA 3,000 x 1,000, beside the randomised solver", partial(pca, 3000, 1000, 5)),
 ]
