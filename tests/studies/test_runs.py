@@ -2,22 +2,6 @@ import numpy as np
 from numpy.testing import assert_allclose
 
 from mllib import nn
-<<<<<<< Updated upstream
-from mllib.studies.recording import record, together
-from mllib.studies.sharing import final
-
-
-def parabola(alpha, steps):
-    loss, gradient = (lambda theta: theta[0] ** 2 / 2), (lambda theta: theta)
-    return nn.descend(loss, gradient, [1.0], nn.SGD(alpha), steps, on_divergence="mark")
-
-
-def test_it_keeps_every_loss_and_some_snapshots():
-    run = final(record(parabola(0.5, 10), 10, 5, lambda step: step.t))
-    assert_allclose(run.loss, 0.25 ** np.arange(11) / 2)
-    assert run.measured.tolist() == [0, 5, 10]
-    assert [run.at(t)[0] for t in (4, 5, 99)] == [1, 0.5**5, 0.5**10]
-=======
 from mllib.studies.runs import record, until
 from mllib.studies.sharing import final
 
@@ -35,26 +19,10 @@ def test_it_keeps_every_loss_and_some_snapshots():
     assert_allclose(run.losses, (0.5 ** run.t[:, None] - [0, 1]) ** 2 / 2)
     assert [run.up_to(t).theta[1] for t in (4, 5, 99)] == [1, 0.5**5, 0.5**10]
     assert len(run.up_to(7).step_loss) == 6
->>>>>>> Stashed changes
     assert run.progress == 1
     assert not run.diverged
 
 
-<<<<<<< Updated upstream
-def test_a_diverged_run_still_finishes():
-    run = final(record(parabola(100, 50), 50, keep_theta=False))
-    assert run.diverged
-    assert run.progress == 1
-    assert (len(run.loss), len(run.thetas)) == (51, 0)
-
-
-def test_runs_of_different_lengths_finish_together():
-    states = list(together({n: record(parabola(0.1, n), n) for n in (3, 2000)}))
-    progress = [share for share, _ in states]
-    assert progress == sorted(set(progress))
-    assert progress[-1] == 1
-    assert [len(run.loss) for run in states[-1][1].values()] == [4, 2001]
-=======
 def test_a_diverged_run_ends_there():
     run = final(parabola(101, [0, 2, 50], keep_theta=False))  # L grows 10,000-fold a step
     assert (run.diverged, run.progress, run.t.tolist(), len(run.thetas)) == (True, 1, [0, 2, 4], 0)
@@ -72,4 +40,3 @@ def test_one_of_several_networks_can_diverge_alone():
     run = final(parabola(np.array([0.5, 101]), [0, 10]))
     assert not run.diverged
     assert np.isinf(run.losses[-1, 0]).tolist() == [False, True]
->>>>>>> Stashed changes
