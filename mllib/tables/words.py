@@ -34,7 +34,10 @@ def listed(names: Sequence[object], most: int = 4) -> str:
 
 def number(value: float, digits: int = 4) -> str:
     """So many digits, but all of those before the point, up to a dozen."""
-    return f"{value:.{min(max(digits, len(f'{abs(value):.0f}') + digits - 4), 12)}g}"
+    whole = len(f"{abs(value):.0f}")
+    if 4 < whole <= 12:
+        digits = min(digits + whole - 4, 12)
+    return f"{value:.{digits}g}"
 
 
 def unique_names(names: Iterable[str]) -> list[str]:

@@ -3,17 +3,24 @@
 import functools
 import gc
 import json
+import queue
 import runpy
 import sys
+import threading
+from dataclasses import replace
 from datetime import date, timedelta
+from types import SimpleNamespace
 
 import numpy as np
 import polars as pl
 import pytest
 
+from mllib import tables
 from mllib.lesson import tuning
+from mllib.lesson.download import Download, DownloadWidget
 from mllib.lesson.workbench import Source
 from mllib.tables import problem as problem_module
+from mllib.viz import workbench as pictures
 from tests.notebooks.driver import Lesson, fault
 
 RNG = np.random.default_rng(0)
@@ -86,8 +93,31 @@ def test_a_sample_is_announced_and_the_script_matches_the_page(monkeypatch, tmp_
 
 
 def test_points_are_drawn_under_their_own_titles(monkeypatch):
-    entries = workbench(monkeypatch, AWKWARD).page.figures["surface"].widget.frame["entries"]
+    lesson = workbench(monkeypatch, AWKWARD)
+    entries = lesson.page.figures["surface"].widget.frame["entries"]
     across, up, points = (json.loads(entries[name]) for name in ("across", "up", "points"))
     assert (across["title"], up["title"]) == ("**PT08.S1**", "len [cm]")
+    assert (across["format"], up["format"]) == ("", "%b %Y")
+    assert "len [cm]: 2020-01-" in points["tip"][0]
     assert {x for x in points["x"] if x is not None} <= set(X)
     assert 1 <= points["x"].count(None) <= 10  # the infinite ones are left out
+
+    # Before a new setting's first fold, the figure has the last curve, pale, and no errors yet.
+    study, tuner = lesson.definitions["study"], lesson.definitions["tuner"]
+    choice = tuner.choice(False).but(n_estimators=5)
+    curve = next(tuner.curves(choice))
+    frame = pictures.tuning_frame(study, choice, replace(curve, standings=[None] * 8))
+    assert (frame.progress, len(frame.entries["before"]["x"])) == (0, 16)
+    assert len(frame.entries["residuals"]["x"]) == 0
+
+
+def test_a_download_is_made_in_the_background_and_says_why_it_failed(monkeypatch):
+    gate, sent = threading.Event(), queue.Queue()
+    page = SimpleNamespace(runner=SimpleNamespace(visitor=False))
+    monkeypatch.setattr(DownloadWidget, "send", lambda _, *message: sent.put(message))
+    Download(page, "Save", "a.csv", lambda: gate.wait() and b"data")._start()
+    assert sent.empty()
+    gate.set()
+    assert sent.get(timeout=60) == ({"name": "a.csv"}, [b"data"])
+    Download(page, "Save", "a.csv", lambda: tables.read_table(b""))._start()
+    assert sent.get(timeout=60) == ({"error": "a.csv could not be made. The file is empty."},)

@@ -252,3 +252,22 @@ def test_the_script_reproduces_the_score(name, target, tmp_path, monkeypatch, ca
     assert f"{standing.mean:.4f} +/- {standing.spread:.4f}" in capsys.readouterr().out
     literals = {n.value for n in ast.walk(ast.parse(source)) if isinstance(n, ast.Constant)}
     assert set(AWKWARD[1:]) <= literals
+
+
+def test_answers_fill_in_fold_by_fold():
+    problem = make_problem(PENGUINS, "species")
+    X, y = problem.training_data()
+    first, *_, final = tables.cross_validate(problem, make_model(problem, "tree"))
+    assert first.predicted is None
+    assert set(np.flatnonzero(first.scored)) == set(next(problem.folds.split(X, y))[1])
+    assert np.mean((first.answers == y)[first.scored]) == first.mean
+    assert np.mean(final.predicted == y) == pytest.approx(final.mean)
+
+
+def test_rows_that_flatter_shuffled_folds_are_pointed_out():
+    table = pl.DataFrame(np.random.default_rng(0).normal(size=(100, 4)), ["*", "b", "c", "y"])
+    assert make_problem(table, "y").notes == ()
+    assert make_problem(PENGUINS, "species", features=["sex", "island"]).notes == ()
+    assert "repeat another" in make_problem(pl.concat([table, table]), "y").notes[0]
+    days = [date(2024, 1, 1) + timedelta(i) for i in range(100)]
+    assert "order of “b”" in make_problem(table.with_columns(b=pl.Series(days)), "y").notes[0]

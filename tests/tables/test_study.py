@@ -110,6 +110,7 @@ def test_rules_ask_about_labels_by_name():
         "→ yes (100% of 16)",
     ]
     assert number(1_700_000_001.5, 6) == "1700000001.5"
+    assert number(1.23456e200) == "1.235e+200"
 
 
 def test_ordered_categories_come_from_the_training_targets():

@@ -24,6 +24,7 @@ def cluster_panels() -> list[list[Panel | Listing]]:
         y=Axis(name="second"),
         title="The rows, along two components",
         aspect=1.5,
+        heights=(190, 240),
     )
     elbow = Panel(
         marks.lines("elbow", {LEFT: BLUE, "Silhouette": GREEN}, dots=True),
@@ -32,6 +33,7 @@ def cluster_panels() -> list[list[Panel | Listing]]:
         y=Axis("Share, or score", (0, 1.03)),
         title="How many clusters?",
         aspect=1.2,
+        heights=(190, 240),
     )
     return [[scatter, elbow], [Listing("clusters", "What sets each apart", height=165)]]
 

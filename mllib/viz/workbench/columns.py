@@ -44,7 +44,7 @@ def columns_frame(study: Study, columns: Sequence[ColumnProfile], shown: int) ->
     left_out = sum(role.startswith("left out") for role in roles)
     return Frame(
         f"**{counted(len(study.table), 'row')}** and {counted(len(columns), 'column')} were read, "
-        f"with {counted(gaps, 'missing value')}. "
+        f"with {counted(gaps, 'missing value') if gaps else 'nothing missing'}. "
         f"The models learn from **{counted(len(used), 'column')}**"
         + (f". The list says why they leave out {left_out}." if left_out else "."),
         columns={

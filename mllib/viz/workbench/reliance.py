@@ -66,7 +66,8 @@ def reliance_frame(
         groups, names = _groups(problem)
         means = means @ groups
         average = Axis("Mean probability", (-0.03, 1.03))
-        change = f"a class's probability by at most **{np.ptp(means, axis=0).max():.2f}**"
+        most = max(np.ptp(means, axis=0).max(), 0.01)
+        change = f"a class's probability by at most **{most:.2f}**"
     else:
         names = [f"Mean predicted {short(problem.target)}"]
         usual = np.quantile(problem.y[study.rows(choice.full)], [0.1, 0.9])
@@ -82,13 +83,14 @@ def reliance_frame(
     along = axis_of(span, study.table)
     order = np.argsort(-falls.mean(axis=0), kind="stable")[:RANKED_COLUMNS]
     shown, mine = falls[:, order], falls[:, study.features.index(span.name)].mean()
+    cost = score(mine) if mine >= 0.0005 else "nothing"
     if (top := shown[:, 0].mean()) < 0.0005:
         says = f"**No shuffle** lowers the {problem.metric}. Moving along the column that you chose"
     else:
         says = f"Shuffling the top column costs **{score(top)}** in {problem.metric}. " + (
             "It is the one that you chose, and moving along it"
             if study.features[order[0]] == span.name
-            else f"Shuffling the one that you chose costs {score(mine)}, and moving along it"
+            else f"Shuffling the one that you chose costs {cost}, and moving along it"
         )
     return Frame(
         f"{says} changes {change}." + sample_note(study, choice.full),

@@ -27,8 +27,10 @@ def score_and_spread(standing: Standing, bold: bool = False) -> str:
 
 def amount(problem: Problem, gap: float) -> str:
     """A difference between two values of the target."""
-    is_date = kind_of(problem.target_column) == "date"
-    return f"{number(gap * YEAR_DAYS)} days" if is_date else number(gap)
+    if kind_of(problem.target_column) != "date":
+        return number(gap)
+    days = gap * YEAR_DAYS
+    return f"{number(days)} days" if days >= 2 else f"{number(24 * days, 3)} hours"
 
 
 def sample_note(study: Study, full: bool) -> str:
