@@ -18,6 +18,7 @@ import pytest
 from mllib import tables
 from mllib.lesson import tuning
 from mllib.lesson.download import Download, DownloadWidget
+from mllib.lesson.source import code
 from mllib.lesson.workbench import Source
 from mllib.tables import problem as problem_module
 from mllib.viz import workbench as pictures
@@ -52,6 +53,8 @@ def workbench(monkeypatch, table):
 
 
 def shared_entries():
+    """In every cache but that of the library's own highlighted code."""
+    code.cache_clear()
     caches = [o for o in gc.get_objects() if type(o) is functools._lru_cache_wrapper]
     return sum(c.cache_info().currsize for c in caches if c.__module__.startswith("mllib"))
 
