@@ -145,12 +145,12 @@ class Page:
                 "<p class='ml-note'>This is a static copy. Its sliders need the live version.</p>"
             )
         return mo.Html(
-            f"<style>{style}</style><header class='ml-heading'>"
+            f"<style>{style}</style><div class='ml-heading'>"
             f"<div class='ml-kicker'>{home}<span>{self.lesson.part}</span></div>"
             f"<h1>{self.lesson.title}</h1>{share if self.runner.visitor else ''}"
             f"<p class='ml-question'>{escape(self.question)}</p>"
             f"{'' if self.runner.visitor else static}<div class='ml-notes' role='status'></div>"
-            f"</header>{self._element.text}"
+            f"</div>{self._element.text}"
         )
 
     def _declare(self, setting: Setting) -> tuple[Setting, Any]:
