@@ -12,7 +12,7 @@ with app.setup:
     from mllib import tables
     from mllib.datasets import PENGUINS_CSV
     from mllib.inspection import permutation_importance
-    from mllib.lesson import Page, tuning
+    from mllib.lesson import Page, tuning, upload
     from mllib.lesson import workbench as bench
     from mllib.lesson.download import Download
     from mllib.lesson.watching import drawn
@@ -31,16 +31,16 @@ def heading():
 @app.cell
 def upload_button(page):
     # Only a file that can be read becomes the source, so a bad one disturbs nothing below.
-    get_source, set_source = mo.state(bench.Source.example())
-    upload = bench.file_button()
-    bench.upload_bar(page, upload)
-    return get_source, set_source, upload
+    get_source, set_source = mo.state(upload.Source.example())
+    button = upload.file_button()
+    upload.upload_bar(page, button)
+    return button, get_source, set_source
 
 
 @app.cell
-def reading_controls(upload):
-    uploaded = upload.value[0] if upload.value else None
-    options = bench.reading_options()  # unset again for each file
+def reading_controls(button):
+    uploaded = button.value[0] if button.value else None
+    options = upload.reading_options()  # unset again for each file
     return options, uploaded
 
 
@@ -49,11 +49,11 @@ def read_upload(options, set_source, uploaded):
     report = None
     if uploaded:
         try:
-            _read = bench.Source.read(uploaded.name, uploaded.contents, options.value)
+            _read = upload.Source.read(uploaded.name, uploaded.contents, options.value)
             set_source(_read)
-            report = bench.reading_report(_read, options)
+            report = upload.reading_report(_read, options)
         except TableError as error:
-            report = bench.refusal(uploaded.name, error, options)
+            report = upload.refusal(uploaded.name, error, options)
     report
 
 

@@ -8,7 +8,7 @@ from marimo._ast.app import _Namespace
 from mllib import tables
 from mllib.lesson.controls import Control, token, value_label
 from mllib.lesson.page import Page
-from mllib.lesson.workbench import Source
+from mllib.lesson.upload import Source
 from mllib.tables import Choice, Standing, Study
 from mllib.viz import Axis
 from mllib.viz.workbench import Curve

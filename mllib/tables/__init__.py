@@ -13,10 +13,11 @@ from mllib.tables.columns import (
 from mllib.tables.comparison import MODELS, Standing, cross_validate, leaderboard, make_model
 from mllib.tables.export import predictions, safe_csv, script
 from mllib.tables.prepare import Preparer, TableModel
-from mllib.tables.problem import Problem, infer_task, make_problem, suggest_target
+from mllib.tables.problem import Problem, make_problem
 from mllib.tables.reading import Reading, read_table, read_with_notes
 from mllib.tables.reading.limits import LIMITS
 from mllib.tables.study import Choice, Study
+from mllib.tables.target import infer_task, suggest_target
 from mllib.tables.words import TableError
 
 __all__ = [

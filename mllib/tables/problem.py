@@ -3,38 +3,28 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 import polars as pl
 
-from mllib.arrays import Array, Bools, Ints
+from mllib.arrays import Array, Ints
 from mllib.model_selection import KFold, StratifiedKFold, train_test_split
 from mllib.tables.columns import (
-    as_numbers,
-    as_text,
-    by_frequency,
-    is_whole,
     kind_of,
     pick,
-    present,
     usable_columns,
 )
 from mllib.tables.prepare import Preparer
+from mllib.tables.target import Task, in_rare_class, infer_task, target_values
 from mllib.tables.words import TableError, listed, quote
 from mllib.validation import as_rng, check_choice, check_int
-
-Task = Literal["classification", "regression"]
 
 FOLDS = 5
 TEST_SHARE = 0.2
 MIN_ROWS = 15  # two in each fold, once the test set is taken
-MIN_CLASS_ROWS = 3  # one to hold back, one to validate on, and one to learn from
-MAX_CLASSES = 50
 MANY_LABELS = 40
 SAMPLE_ROWS = (1_000, 5_000)
 SAMPLE_CELLS = 250_000
-TARGET_NAMES = ("target", "label", "class", "outcome", "response", "species", "survived", "y")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -93,15 +83,6 @@ class Problem:
         return self.X[self.test], self.y[self.test]
 
 
-def infer_task(target: pl.Series) -> Task:
-    """Classes are words, any two values, or up to ten whole numbers that keep recurring."""
-    values = present(target)
-    if kind_of(target) == "category" or values.n_unique() <= 2:
-        return "classification"
-    few = values.n_unique() <= min(10, len(values) / 5)
-    return "classification" if few and is_whole(values) else "regression"
-
-
 def make_problem(
     table: pl.DataFrame,
     target: str,
@@ -115,12 +96,12 @@ def make_problem(
     rng = as_rng(check_int("seed", seed, 0))
     X = _features(table, target, features)
     task = task or infer_task(table.get_column(target))
-    y, known = _target_values(table.get_column(target), task)
+    y, known = target_values(table.get_column(target), task)
     rare, notes = np.zeros(len(y), dtype=bool), []
     if not known.all():
         notes.append(f"Rows with no target, which are only predicted: {(~known).sum():,}.")
     if task == "classification":
-        rare[known] = _in_rare_class(y[known], target, notes)
+        rare[known] = in_rare_class(y[known], target, notes)
     rows = np.flatnonzero(known & ~rare)
     if len(rows) < MIN_ROWS:
         raise TableError(f"Comparing models takes {MIN_ROWS} rows with a target, not {len(rows)}.")
@@ -131,7 +112,8 @@ def make_problem(
     train, test = train_test_split(
         rows, test_size=TEST_SHARE, stratify=strata[rows], random_state=rng
     )
-    width = encoded_width(X[train[: SAMPLE_ROWS[1]]])
+    some_rows = X[train[: SAMPLE_ROWS[1]]]
+    width = encoded_width(some_rows)
     if many := width > X.width + MANY_LABELS:
         width = X.width + width // 20  # the slow models then take one feature a column
     cost = width * max(1, len(set(strata[train].tolist())) // 5)  # trees sum for each class
@@ -148,7 +130,7 @@ def make_problem(
         sample=np.sort(sample),
         no_target=np.flatnonzero(~known),
         rare=np.flatnonzero(rare),
-        notes=(*notes, *_cautions(X[train[: SAMPLE_ROWS[1]]])),
+        notes=(*notes, *_cautions(some_rows)),
         has_many_labels=many,
     )
 
@@ -161,16 +143,6 @@ def encoded_width(X: pl.DataFrame) -> int:
 def sample_size(width: int) -> int:
     """As many rows of this width as a page can fit in a few seconds."""
     return int(np.clip(SAMPLE_CELLS // width, *SAMPLE_ROWS))
-
-
-def suggest_target(table: pl.DataFrame, usable: Sequence[str]) -> str | None:
-    """A column that is named like a target, or else the last that could be one."""
-    named = [name for name in usable if name.casefold() in TARGET_NAMES]
-    for name in [*named, *reversed(usable)] if len(usable) > 1 else []:
-        column = table.get_column(name)
-        if kind_of(column) != "category" or column.n_unique() <= MAX_CLASSES:
-            return name
-    return None
 
 
 def thinned(rows: Ints, most: int) -> Ints:
@@ -187,50 +159,6 @@ def _features(table: pl.DataFrame, target: str, names: Sequence[str] | None) -> 
     if not chosen:
         raise TableError(f"No column is left to predict {quote(target)} from.", "features")
     return pick(table, list(chosen))
-
-
-def _target_values(column: pl.Series, task: Task) -> tuple[Array, Bools]:
-    """The target in every row, and whether the row has one. Classes are integers or text."""
-    if kind_of(column) == "category":
-        if task == "regression":
-            raise TableError(
-                f"{quote(column.name)} holds labels, so it needs classification.", "task"
-            )
-        known = as_text(column).is_not_null().to_numpy()
-    else:
-        numbers = as_numbers(column)
-        known = ~np.isnan(numbers)
-        if task == "regression":
-            return numbers, known
-        if column.dtype.is_numeric() and (numbers[known] % 1 == 0).all():
-            whole = column.alias("").cast(pl.Int64, strict=False)
-            if whole.null_count() == (~known).sum():
-                return whole.fill_null(0).to_numpy(), known
-    # Objects, because fixed-width text would give every row the size of the longest label.
-    return as_text(column).fill_null("").to_numpy(), known
-
-
-def _in_rare_class(labels: Array, target: str, notes: list[str]) -> Bools:
-    series = pl.Series(labels.tolist())
-    counts = by_frequency(series)
-    rare = counts.filter(pl.col("count") < MIN_CLASS_ROWS)["label"]
-    rows, kept = series.is_in(rare.implode()).to_numpy(), len(counts) - len(rare)
-    if kept > MAX_CLASSES or rows.sum() > len(rows) / 2:
-        raise TableError(
-            f"{quote(target)} has {len(counts):,} different values in {len(rows):,} rows: too many "
-            f"to be classes (the limit is {MAX_CLASSES}). Choose regression, or another target.",
-            "task",
-        )
-    if kept == 1 and len(rare):
-        raise TableError(f"Only one class of {quote(target)} has {MIN_CLASS_ROWS} rows or more.")
-    if len(rare):
-        notes.append(
-            f"Rows set aside because their class has fewer than {MIN_CLASS_ROWS}: "
-            f"{rows.sum():,} ({listed(rare.to_list())})."
-        )
-    if kept and (share := counts["count"][0] / (~rows).sum()) >= 0.8:
-        notes.append(f"One class has {share:.0%} of the rows, so judge accuracy by the baseline's.")
-    return rows
 
 
 def _cautions(X: pl.DataFrame) -> Iterator[str]:

@@ -15,9 +15,10 @@ from mllib.tables.comparison import Standing, cross_validate, make_model
 from mllib.tables.explain import column_dependence, column_importance, surface
 from mllib.tables.jobs import Job, Jobs
 from mllib.tables.prepare import TableModel
-from mllib.tables.problem import Problem, Task, encoded_width, make_problem, sample_size
+from mllib.tables.problem import Problem, encoded_width, make_problem, sample_size
 from mllib.tables.span import Span
 from mllib.tables.structure import Structure, find_structure
+from mllib.tables.target import Task
 from mllib.tables.words import TableError
 
 DEPENDENCE_STEPS = 30

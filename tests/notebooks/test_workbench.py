@@ -19,7 +19,7 @@ from mllib import tables
 from mllib.lesson import tuning
 from mllib.lesson.download import Download, DownloadWidget
 from mllib.lesson.source import code
-from mllib.lesson.workbench import Source
+from mllib.lesson.upload import Source
 from mllib.tables import problem as problem_module
 from mllib.viz import workbench as pictures
 from tests.notebooks.driver import Lesson, fault

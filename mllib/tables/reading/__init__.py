@@ -1,7 +1,7 @@
 """From a file, as people really save them, to a typed table.
 
-A format's module gives a `Grid` of text. `layout` finds the table in it, and `values` and
-`numbers` decide what each column holds. Parquet has names and types already, and skips all that.
+A format's module gives a `Grid` of text. `header` and `layout` find the table in it, and `values`
+and `numbers` decide what each column holds. Parquet has names and types, and skips all that.
 """
 
 import os

@@ -11,6 +11,8 @@ NUMBER_LIKE = (
 )
 """Loose: enough to tell a row of data from a row of names."""
 
+CLEARLY_DECIMAL = r"\.\d\d?$|\.\d{4}|^-?0\."  # such a point cannot mark thousands
+
 PLAIN = dict(
     zip("０１２３４５６７８９．，－−–\xa0\u202f\u2009’", "0123456789.,---   '", strict=True)
 )
@@ -39,13 +41,13 @@ class Numbers:
 
 
 def read_numbers(text: pl.Series) -> Numbers:
-    whole = text.cast(pl.Int64, strict=False)
-    if whole.null_count() == text.null_count():
-        return Numbers({".": whole, ",": whole})
     real, unit = text.cast(pl.Float64, strict=False), ""
     if real.null_count() == text.null_count():
-        if text.head(1000).str.contains(r"\.\d\d?$|\.\d{4}|^-?0\.").any():  # cannot be thousands
+        if text.head(1000).str.contains(CLEARLY_DECIMAL).any():
             return Numbers({".": _without_nan(real), ",": real.clear(len(real))})
+        whole = text.cast(pl.Int64, strict=False)
+        if whole.null_count() == text.null_count():
+            return Numbers({".": whole, ",": whole})
     elif text.str.contains(r"[^0-9.,-]|-$").any():
         text, unit = _undress(text)
     return Numbers({".": _parse(text, ".", ","), ",": _parse(text, ",", ".")}, unit)

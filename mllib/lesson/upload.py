@@ -1,0 +1,114 @@
+"""A visitor's file: the button that takes it, the options for reading it, and how that went."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+import marimo as mo
+import polars as pl
+
+from mllib import tables
+from mllib.datasets import PENGUINS_CSV
+from mllib.lesson.page import Page
+from mllib.lesson.source import fold
+from mllib.tables import ColumnProfile, TableError
+from mllib.tables.reading.delimited import SEPARATORS
+from mllib.tables.reading.limits import MAX_BYTES
+from mllib.tables.words import short
+
+ENCODINGS = (
+    *("utf-8", "utf-16", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
+    *("cp1257", "cp874", "mac-roman", "koi8-r", "gb18030", "big5", "shift-jis", "euc-jp", "cp949"),
+)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Source:
+    """A file that has been read."""
+
+    name: str
+    options: Mapping[str, Any]
+    table: pl.DataFrame
+    notes: tuple[str, ...]
+    columns: Sequence[ColumnProfile]
+    is_example: bool = False
+
+    @classmethod
+    def read(cls, name: str, data: bytes, options: Mapping[str, Any]) -> "Source":
+        given = {option: value for option, value in options.items() if value not in (None, "")}
+        reading = tables.read_with_notes(data, **given)
+        return cls(name, given, reading.table, reading.notes, tables.profile(reading.table))
+
+    @classmethod
+    def example(cls) -> "Source":
+        table = tables.read_table(PENGUINS_CSV.read_bytes())
+        return cls("penguins.csv", {}, table, (), tables.profile(table), is_example=True)
+
+    @property
+    def usable(self) -> list[str]:
+        return [column.name for column in self.columns if column.left_out is None]
+
+
+def file_button() -> mo.ui.file:
+    """It takes any name of file, since the reader goes by the contents."""
+    return mo.ui.file(label="Upload a file", max_size=MAX_BYTES)
+
+
+def reading_options() -> mo.ui.dictionary:
+    """A control for each argument of `read_table`, none of them set."""
+
+    def menu(label: str, options: Mapping[str, Any]) -> mo.ui.dropdown:
+        return mo.ui.dropdown({"automatic": None, **options}, "automatic", label=label)
+
+    controls: dict[str, Any] = {
+        "decimal": menu("Decimal mark", {"point: 1,234.5": ".", "comma: 1.234,5": ","}),
+        "stray": menu("Words among numbers", {"are missing": "missing", "make it text": "text"}),
+        "header_line": menu(
+            "Names are on", {"no line": 0} | {f"line {n}": n for n in range(1, 101)}
+        ),
+        "separator": menu("Separator", {name: sign for sign, name in SEPARATORS.items()}),
+        "encoding": menu("Encoding", {name: name for name in ENCODINGS}),
+        "sheet": mo.ui.text(placeholder="automatic", label="Sheet"),
+    }
+    return mo.ui.dictionary(controls)
+
+
+def upload_bar(page: Page, upload: mo.ui.file) -> mo.Html:
+    if not page.runner.visitor:
+        return notes(["To use a file of your own, run: mllib run workbench"])
+    return _side_by_side(
+        upload, _aside(f"CSV, TSV, xlsx or Parquet. {tables.LIMITS} Nothing is saved.")
+    )
+
+
+def reading_report(source: Source, options: mo.ui.dictionary) -> mo.Html:
+    shape = f"{source.table.height:,} rows and {source.table.width:,} columns"
+    return notes([f"Read {short(source.name, 80)}: {shape}.", *source.notes], _option_fold(options))
+
+
+def refusal(name: str, error: TableError, options: mo.ui.dictionary) -> mo.Html:
+    """Why a file was not read, with the control that would settle it."""
+    remedy = options[error.option].text if error.option in options.elements else ""
+    message = f"{short(name, 80)} was not read, so the results below are unchanged. {error}"
+    return notes(
+        [message], f"<div class='ml-remedy'>{remedy}</div>{_option_fold(options)}", "alert"
+    )
+
+
+def notes(texts: Iterable[str], after: str = "", role: str = "status") -> mo.Html:
+    """Sentences that may quote the visitor's file, as text and nothing more."""
+    lines = "".join(f"<p class='ml-note'>{escape(short(text, 600))}</p>" for text in texts)
+    return mo.Html(f"<div role='{role}'>{lines}</div>{after}")
+
+
+def _side_by_side(*items: object) -> mo.Html:
+    return mo.hstack(items, justify="start", align="center", wrap=True, gap=1)
+
+
+def _aside(text: str) -> mo.Html:
+    return mo.Html(f"<span style='color: var(--ml-grey); font-size: 0.85rem'>{escape(text)}</span>")
+
+
+def _option_fold(options: mo.ui.dictionary) -> str:
+    return fold("Reading options", _side_by_side(*options.elements.values()).text)

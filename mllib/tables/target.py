@@ -1,0 +1,87 @@
+"""The column to predict: which it is, whether it holds classes, and which rows have one."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+import polars as pl
+
+from mllib.arrays import Array, Bools
+from mllib.tables.columns import (
+    as_numbers,
+    as_text,
+    by_frequency,
+    is_whole,
+    kind_of,
+    present,
+)
+from mllib.tables.words import TableError, listed, quote
+
+Task = Literal["classification", "regression"]
+
+MIN_CLASS_ROWS = 3  # one to hold back, one to validate on, and one to learn from
+MAX_CLASSES = 50
+TARGET_NAMES = ("target", "label", "class", "outcome", "response", "species", "survived", "y")
+
+
+def suggest_target(table: pl.DataFrame, usable: Sequence[str]) -> str | None:
+    """A column that is named like a target, or else the last that could be one."""
+    named = [name for name in usable if name.casefold() in TARGET_NAMES]
+    for name in [*named, *reversed(usable)] if len(usable) > 1 else []:
+        column = table.get_column(name)
+        if kind_of(column) != "category" or column.n_unique() <= MAX_CLASSES:
+            return name
+    return None
+
+
+def infer_task(target: pl.Series) -> Task:
+    """Classes are words, any two values, or up to ten whole numbers that keep recurring."""
+    values = present(target)
+    if kind_of(target) == "category" or values.n_unique() <= 2:
+        return "classification"
+    few = values.n_unique() <= min(10, len(values) / 5)
+    return "classification" if few and is_whole(values) else "regression"
+
+
+def target_values(column: pl.Series, task: Task) -> tuple[Array, Bools]:
+    """The target in every row, and whether the row has one. Classes are integers or text."""
+    if kind_of(column) == "category":
+        if task == "regression":
+            raise TableError(
+                f"{quote(column.name)} holds labels, so it needs classification.", "task"
+            )
+        known = as_text(column).is_not_null().to_numpy()
+    else:
+        numbers = as_numbers(column)
+        known = ~np.isnan(numbers)
+        if task == "regression":
+            return numbers, known
+        if column.dtype.is_numeric() and (numbers[known] % 1 == 0).all():
+            whole = column.alias("").cast(pl.Int64, strict=False)
+            if whole.null_count() == (~known).sum():
+                return whole.fill_null(0).to_numpy(), known
+    # Objects, because fixed-width text would give every row the size of the longest label.
+    return as_text(column).fill_null("").to_numpy(), known
+
+
+def in_rare_class(labels: Array, target: str, notes: list[str]) -> Bools:
+    series = pl.Series(labels.tolist())
+    counts = by_frequency(series)
+    rare = counts.filter(pl.col("count") < MIN_CLASS_ROWS)["label"]
+    rows, kept = series.is_in(rare.implode()).to_numpy(), len(counts) - len(rare)
+    if kept > MAX_CLASSES or rows.sum() > len(rows) / 2:
+        raise TableError(
+            f"{quote(target)} has {len(counts):,} different values in {len(rows):,} rows: too many "
+            f"to be classes (the limit is {MAX_CLASSES}). Choose regression, or another target.",
+            "task",
+        )
+    if kept == 1 and len(rare):
+        raise TableError(f"Only one class of {quote(target)} has {MIN_CLASS_ROWS} rows or more.")
+    if len(rare):
+        notes.append(
+            f"Rows set aside because their class has fewer than {MIN_CLASS_ROWS}: "
+            f"{rows.sum():,} ({listed(rare.to_list())})."
+        )
+    if kept and (share := counts["count"][0] / (~rows).sum()) >= 0.8:
+        notes.append(f"One class has {share:.0%} of the rows, so judge accuracy by the baseline's.")
+    return rows
