@@ -476,7 +476,6 @@ def noise_figure(page):
             viz.points(f"{name}_points"),
             viz.dots(f"{name}_flipped", {"Flipped": viz.INK}, shape="ring", strokeWidth=1),
             title=f"{title}: area is weight",
-            heights=(220, 235),
         )
         for name, title in [("ada", "AdaBoost"), ("logistic", "Logistic loss")]
     ]

@@ -141,7 +141,7 @@ def idea_text():
     F_\text{new}(x) = F_\text{old}(x) + \nu\,h(x)
     $$
 
-    Check a row of the table, then step forward. You can drag the points too.
+    Check a row of the table (its point is ringed), then step forward. You can drag the points too.
     """)
 
 
@@ -158,7 +158,7 @@ def hand_figure(page):
                 viz.segments("gaps", {"Residual": viz.PURPLE}),
                 viz.lines("fits", {"Old F": viz.GREY, "New F": viz.BLUE}, dashed=["Old F"]),
                 viz.dots("points", {"Data": viz.INK}, size=90),
-                viz.dots("row", {"This row": viz.GOLD}, shape="ring", size=330),
+                viz.dots("row", {"": viz.GOLD}, shape="ring", size=330),
                 x=Axis("x", (0.5, 6.5), format="d"),
                 y=Axis("y", (0, 6)),
                 title="The model",

@@ -22,6 +22,7 @@ with app.setup:
     from mllib.studies.sharing import paced
     from mllib.viz import Axis, Frame, Panel
     from mllib.viz.contest import surface
+    from mllib.viz.magnitudes import signed
 
     TITLES = [
         "The commonest class",
@@ -313,7 +314,7 @@ def curse_draw(curse, curse_noise, curse_seed, curse_size):
             validation, test = study.chosen[:, k]
             chosen, fixed = (compare.gap(s).mean(axis=1) for s in (study.chosen, study.fixed))
             yield Frame(
-                f"With {curse_size.value} validation points, the winner's validation score beats its test score in **{(validation > test).mean():.0%}** of repeats. The average gap is **{chosen[k]:z.1f}** percentage points; for the forest, named beforehand, it is **{fixed[k]:z.1f}**.",
+                f"With {curse_size.value} validation points, the winner's validation score beats its test score in **{(validation > test).mean():.0%}** of repeats. The average gap is **{signed(chosen[k], 1)}** percentage points; for the forest, named beforehand, it is **{signed(fixed[k], 1)}**.",
                 progress=study.progress,
                 repeats={"x": test, "y": validation},
                 means=viz.curves(
@@ -462,7 +463,7 @@ def luck_draw(luck, luck_change, luck_region, luck_standardise):
         for study in disguises.robustness(luck_region.value, change, luck_standardise.value, 3):
             forest, network = study.means.values()
             yield Frame(
-                f"From left to right, the forest's mean accuracy goes from **{forest[0]:.0%} to {forest[-1]:.0%}**, and the network's from **{network[0]:.0%} to {network[-1]:.0%}**.",
+                f"Undisguised, the forest averages {forest[0]:.0%} and the network {network[0]:.0%}. At the far right the forest gets **{forest[-1]:.0%}**, and the network **{network[-1]:.0%}**.",
                 progress=study.progress,
                 means=viz.curves(at, study.means),
                 range=viz.spread(at, study.accuracy),

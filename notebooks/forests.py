@@ -23,9 +23,9 @@ with app.setup:
     from mllib.studies.batches import in_batches
     from mllib.studies.sharing import paced
     from mllib.trees import paint, paint_each
-    from mllib.viz.magnitudes import counted
-    from mllib.viz.grids import count_grid
     from mllib.viz import Axis, Frame, Panel
+    from mllib.viz.grids import count_grid
+    from mllib.viz.magnitudes import counted
 
     PROBLEMS = {
         "Friedman, d = 10": "friedman10",
@@ -97,10 +97,8 @@ def forest_frame(forest, sample, held_out, b, progress):
     )
     if 1 <= b <= B:
         drawn = forest.bootstrap_counts_[b - 1]
-        surface, title = (
-            paint_each(forest, *cells, 1, b - 1)[0],
-            f"Tree {b} and its bootstrap sample",
-        )
+        surface = paint_each(forest, *cells, 1, b - 1)[0]
+        title = f"Tree {b} and its bootstrap sample"
         marks = {"size": 26 * np.maximum(drawn, 0.6), "opacity": np.where(drawn, 1, 0.2)}
         says = f"Tree {b} drew some points several times (larger) and never saw **{(drawn == 0).sum()} of the {len(drawn):,}** (faint). Alone it gets {alone[b - 1]:.1%} of 500 new points right; the forest gets {together:.1%}."
     else:
@@ -173,8 +171,8 @@ def vote_figure(page):
         [
             viz.plane(
                 *viz.classifier_layers(size=80),
-                viz.dots("query", {"Query": viz.INK}, shape="ring", size=200),
-                title="The forest",
+                viz.dots("query", {"": viz.INK}, shape="ring", size=200),
+                title="The forest, and the query",
                 gestures=[viz.Drag({"query_x1": "px", "query_x2": "py"})],
                 heights=(200, 215),
             ),

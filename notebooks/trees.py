@@ -27,12 +27,12 @@ with app.setup:
         steps,
     )
     from mllib.studies import trees
+    from mllib.studies.regression import noise_error
     from mllib.trees import gain_curve, impurity, paint
     from mllib.trees.pruning import collapse_alphas, node_risks
     from mllib.trees.splits import Search
-    from mllib.viz.magnitudes import counted
-    from mllib.studies.regression import noise_error
     from mllib.viz import Axis, Frame, Panel
+    from mllib.viz.magnitudes import counted
 
     CRITERIA = {"Gini": "gini", "Entropy": "entropy", "Error": "misclassification"}
     BENDS = {"none": "x₁", "cube": "x₁³", "root": "√x₁"}
@@ -223,9 +223,12 @@ def split_draw(feature, split, split_criterion, split_data, threshold):
 
         greedy = DecisionTreeClassifier(criterion=criterion, max_depth=2).fit(X, y)
         first = f"{sample.feature_names[greedy.tree_.feature[0]]} ≤ {greedy.tree_.threshold[0]:.3g}"
+        effect = f"takes the impurity from {yours.impurity[0]:.3f} to {yours.after:.3f}, a gain of **{yours.gain:.3f}**"
+        if yours.gain < 0.0005:
+            effect = f"leaves the impurity at {yours.after:.3f}: **{'next to ' if yours.gain else ''}no gain**"
         on_left = np.array([trees.class_counts(y[x <= c]) for c in candidates])
         return Frame(
-            f"Splitting at {name} ≤ {t:g} takes the impurity from {yours.impurity[0]:.3f} to {yours.after:.3f}, a gain of **{yours.gain:.3f}**. The tree would choose {first}. With one more level, your start gets **{trees.right_after_one_more_split(sample, x <= t, criterion)}** of {len(y)} right, and the tree's gets **{len(y) * greedy.score(X, y):.0f}**.",
+            f"Splitting at {name} ≤ {t:g} {effect}. The tree would choose {first}. With one more level, your start gets **{trees.right_after_one_more_split(sample, x <= t, criterion)}** of {len(y)} right, and the tree's gets **{len(y) * greedy.score(X, y):.0f}**.",
             points={"x": x, "y": X[:, 1 - j], "label": y},
             classes=viz.class_key(sample.class_names),
             asked=Axis(name, (0, 6)),
@@ -332,13 +335,14 @@ def concavity_draw(concavity, left0, left1, right0, right1):
                 f"{key}_parent": {"x": p[0], "y": height[0]},
                 f"{key}_title": f"{height[0]:.3f} → {' and '.join(f'{h:.3f}' for h in height[1:])}",
             }
+        gini, entropy, error = (f"{round(g, 1 if g >= 1 else 4):,g}" for g in gains)
         blind = (
             " Neither child has a new majority, so the error sees no progress."
             if gains[0] > 0 and gains[2] == 0
             else ""
         )
         return Frame(
-            f"Splitting a {left0.value + right0.value}:{left1.value + right1.value} parent this way gains N·g = **{gains[0]:.3g}** in Gini, **{gains[1]:.3g}** in entropy and **{gains[2]:.3g}** in error.{blind}",
+            f"Splitting a {left0.value + right0.value}:{left1.value + right1.value} parent this way gains N·g = **{gini}** in Gini, **{entropy}** in entropy and **{error}** in error.{blind}",
             **entries,
         )
 
@@ -435,7 +439,7 @@ def overfit_figure(page):
     overfit_luck = page.switch("overfit_luck", "Is it luck? Repeat on 8 samples")
     data = DataPicker(page)
 
-    def _scores(name, title, x):
+    def _scores(name, title, x, aspect):
         series = {"Training": viz.TRAINING, "Test": viz.TEST}
         return Panel(
             viz.band(f"{name}_range", series, "{range_label}"),
@@ -445,7 +449,7 @@ def overfit_figure(page):
             x=x,
             y=Axis("Accuracy", (0.4, 1.01), format=".0%"),
             title=title,
-            aspect=0.85,
+            aspect=aspect,
             heights=(220, 300),
         )
 
@@ -457,9 +461,13 @@ def overfit_figure(page):
                 "by_depth",
                 "By depth, at this leaf size",
                 Axis("Depth", labels=[str(k or "∞") for k in DEPTHS]),
+                aspect=1.05,
             ),
             _scores(
-                "by_leaf", "By leaf size, at this depth", Axis("Smallest leaf", (1, 80), log=True)
+                "by_leaf",
+                "By leaf size, at this depth",
+                Axis("Smallest leaf", (1, 80), log=True),
+                aspect=0.68,
             ),
         ],
         controls=[overfit_depth, overfit_leaf, overfit_luck],

@@ -3,6 +3,7 @@
 Each takes `path`, a row of `decision_path`, and lights up the nodes on it.
 """
 
+import unicodedata
 from typing import Any
 
 import numpy as np
@@ -100,8 +101,9 @@ def tree_rows(tree: Tree, data: Dataset, depth: int, path: Bools | None = None) 
 
 
 def tree_rules(model: DecisionTreeClassifier, data: Dataset, path: Bools) -> dict[str, Any]:
-    """Rows for a code `Listing`."""
-    lines = list(rule_lines(model, feature_names=data.feature_names, decimals=1))
+    """Rows for a code `Listing`, in whose type a subscript would be too small to read."""
+    names = [unicodedata.normalize("NFKC", name) for name in data.feature_names]
+    lines = list(rule_lines(model, feature_names=names, decimals=1))
     return {
         "rule": ["  " * indent + text for _, indent, text in lines],
         "lit": [path[node] for node, _, _ in lines],

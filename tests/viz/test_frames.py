@@ -50,7 +50,7 @@ def test_a_trees_three_views_light_the_same_path():
     boxes, rules = viz.leaf_boxes(model.tree_, data, path), viz.tree_rules(model, data, path)
     assert [boxes[side][-1] for side in ("x", "y", "x2", "y2", "lit")] == [3, 0, 6, 3, True]
     lit = [rule.split() for rule, on in zip(rules["rule"], rules["lit"], strict=True) if on]
-    assert lit == [["x₁", ">", "3.0"], ["x₂", "<=", "3.0"], ["class:", "0"]]
+    assert lit == [["x1", ">", "3.0"], ["x2", "<=", "3.0"], ["class:", "0"]]
     rows = viz.tree_rows(model.tree_, data, 2, path)
     assert rows["edges"]["lit"].sum() == 2
     np.testing.assert_allclose(rows["tips"]["x"], [1 / 6, 1 / 2, 5 / 6])
