@@ -263,7 +263,7 @@ def symmetry_figure(page):
                 viz.points(size=22),
                 viz.segments(f"units{k}", {"A unit's line": viz.INK}, opacity=0.6),
                 title=f"{{title{k}}}",
-                heights=(190, 240),
+                heights=(180, 205),
             )
             for k in range(3)
         ],
@@ -275,7 +275,7 @@ def symmetry_figure(page):
                 y=Axis("Weights in, ‖w‖", (0, 9), room=46),
                 title=start,
                 aspect=1.7,
-                heights=(110, 130),
+                heights=(110, 115),
                 gestures=[viz.Drag({"symmetry_step": "px"})],
             )
             for k, start in enumerate(["From zeros", "From equal units", "From a random start"])
@@ -396,8 +396,9 @@ def cures_draw(
 
         sizes = (1e-10, 1e12) if f == "relu" else (1e-7, 1e3)
         up, plain_up = (scientific(net.growth) for net in (cured, plain))
+        hint = "" if norm.value or shortcut.value else " Choose a norm or residual connections."
         return Frame(
-            f"From layer 1 to layer 20 the activations are multiplied by **{up}**, against {plain_up} in plain layers. On the way back the gradient is multiplied by **{scientific(cured.backward[0])}**, against {scientific(plain.backward[0])}.",
+            f"From layer 1 to layer 20 the activations are multiplied by **{up}**, against {plain_up} in plain layers. On the way back the gradient is multiplied by **{scientific(cured.backward[0])}**, against {scientific(plain.backward[0])}.{hint}",
             forward=viz.curves(
                 LAYERS, {"Activations": cured.forward, "Plain layers": plain.forward}
             ),

@@ -216,9 +216,9 @@ def idea_text():
     - **Optimiser.** Gradient descent with step size $\alpha$, or a relative such as Adam.
       The gradients come from backpropagation, which is the next lesson.
 
-    Point at a unit to enlarge it, or at a point to put its numbers in the formula. Change any
-    setting, and the network **trains again from step 0** up to the step on show. So what you see
-    is always one whole run, and **Pin** compares two runs fairly.
+    Point at a unit to enlarge it, or at a point to put its numbers in the formula. Change the
+    data, the layers or the step size, and the network **trains again from step 0** up to the step
+    on show. So you always see one whole run, and **Pin** compares two of them fairly.
 
     Under *More settings* you can draw your own points, or switch to the **backward view** of the
     loss $L$. Each edge then shows $\partial L/\partial w$ for its weight $w$, all on one scale.
@@ -372,7 +372,7 @@ def bend_text():
 def bend_figure(page):
     bend_activation = page.menu("bend_activation", "Activation", ACTIVATIONS, "tanh")
     bend_z = page.slider("bend_z", "Weighted sum, z", steps(-3, 3, 0.1), 1)
-    bend_layers = page.slider("bend_layers", "Hidden layers, 6 units wide", range(1, 6), 2)
+    bend_layers = page.slider("bend_layers", "Layers of 6 units", range(1, 6), 2)
     bend_shape = page.menu("bend_shape", "Shape", ["moons", "circle", "quadrants"], "moons")
     bend = page.figure(
         "bend",
@@ -503,9 +503,9 @@ def gate_draw(gate, gate_mistakes, gate_name):
         table = np.vstack([pulls, pulls.mean(axis=0)])
         right = np.sum((2 * y - 1) * (X @ w + b) > 0)
         fate = (
-            f"It **stops after {len(path.row)}**."
+            f"It **stops after {len(path.row)} in all**."
             if model.converged_
-            else f"After 30 passes and {len(path.row)}, it is **still erring**."
+            else "It is **still erring** after 30 passes."
         )
         verdict = "it has somewhere to go" if table[-1].any() else "it stays at ½ everywhere"
         return Frame(
@@ -533,7 +533,7 @@ def xor_text():
     matter: the loss is no longer a single bowl, so the start counts. Here are twenty networks that
     differ only in their random starts, each trained by Adam with $\alpha = 0.05$. A ReLU unit that
     gives 0 at all four points is **dead**: it has no slope, so no gradient can revive it. (GELU dips before it rises, so
-    there even one unit can do.)
+    a single GELU unit can solve XOR.)
     """)
 
 
@@ -598,9 +598,9 @@ def xor_draw(xor, xor_activation, xor_starts, xor_step, xor_width):
             solved, dead = right == 4, alive == 0
             P = run.net.predict(run.theta, cells).reshape(20, 32, 32, 2)
             captions = np.where(dead, "all dead", [f"{k} of 4" for k in right])
-            says = f"At step {run.t[-1]}, XOR is solved in **{solved.sum()} of the 20**: every point gives its own class a probability above 0.6."
+            says = f"At step {run.t[-1]}, XOR is solved from **{solved.sum()} of the 20** starts. To count, each point's own class must get a probability above 0.6."
             if dead.any():
-                says += f" Every unit is dead in **{dead.sum()}**, for a loss of {run.losses[-1, 0, dead].mean():.3f}. A coin toss scores log 2 = 0.693."
+                says += f" Every unit is dead in **{dead.sum()}** of them, for a loss of {run.losses[-1, 0, dead].mean():.3f}. A coin toss scores log 2 = 0.693."
             return Frame(
                 says,
                 starts=viz.tiles(viz.class_pixels(P), captions, 5) | {"lit": solved},

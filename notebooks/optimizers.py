@@ -55,7 +55,7 @@ def outcome(path):
     if path.diverged:
         return "diverges"
     if path.arrival is None:
-        return f"is still at {scientific(path.loss[-1])}"
+        return f"ends at a loss of {scientific(path.loss[-1])}"
     return f"takes {counted(path.arrival, 'step')}"
 
 
@@ -194,7 +194,7 @@ def descent_draw(descent, descent_alpha, descent_kappa):
         best, every = surfaces.best_step(valley.kappa), np.linspace(0, 0.225, 91)
         verdict = "The error across grows, so it **diverges**. " if across > 1 else ""
         return Frame(
-            f"Each step keeps **{100 * along:.5g}%** of the error along the valley and **{100 * across:.5g}%** of the error across it. {verdict}The best compromise, α = {best:.3f}, keeps {surfaces.shrinkage(best, STEEP):.1%} of both.",
+            f"Each step keeps **{100 * along:.5g}%** of the error along the valley and **{100 * across:.5g}%** of the error across it. {verdict}The best compromise, α = {best:.4g}, keeps {surfaces.shrinkage(best, STEEP):.1%} of both.",
             **landscape.ground(valley),
             **landscape.paths({"Gradient descent": path.theta}),
             errors=landscape.errors(path.theta),
@@ -449,8 +449,8 @@ def adam_text():
     Here $\beta_2 = 0.999$, and $\varepsilon$ is a tiny guard against dividing by zero. Both means start at 0, so at step $t$ they are too small; the hats
     mean that each has been divided by its $1 - \beta^t$ to make up for that.
 
-    The ratio has no units. It is near ±1 while a parameter's gradients hold steady, and near 0 when they disagree. So multiply the loss by a thousand:
-    Adam's path does not move. But it rescales only the axes. Turn the valley, and both parameters feel the steep walls.
+    The ratio $\hat m/\sqrt{\hat v}$ has no units. It is near ±1 while a parameter's gradients hold steady, and near 0 when they disagree. So multiply the loss by a thousand:
+    Adam's path does not move. But Adam rescales each parameter separately, which helps most when a valley lies along an axis. Turn the valley, and both parameters feel the steep walls.
     """)
 
 
@@ -628,8 +628,10 @@ def race_draw(race, race_adam, race_gd, race_momentum, race_seed, race_step):
                 losses[name], k = run.step_loss, study.first_below(run.step_loss)
                 arrivals.append(f"{SPOKEN[rule]} **{'over 3,000' if k is None else f'{k:,}'}**")
                 if 2 < (spike := study.worst_spike(run.step_loss)) < np.inf:
-                    spikes.append(f"by {scientific(spike)} under {SPOKEN[rule]}")
-            aside = f" The worst spike multiplies the best loss so far {' and '.join(spikes)}."
+                    spikes.append(f"{SPOKEN[rule]} {scientific(spike)}")
+            aside = (
+                f" The worst spike, as a multiple of the best loss before it: {', '.join(spikes)}."
+            )
             return Frame(
                 f"Steps until the loss first falls below 0.2: {', '.join(arrivals)}.{aside if spikes else ''}",
                 losses=landscape.loss_curves(losses, 1e-3),
@@ -701,7 +703,7 @@ def twelve_draw(SHADES, twelve, twelve_rule, twelve_step):
         t, shown = twelve_step.value, twelve_rule.value
         entrants = [(rule, a) for rule, rates in study.RATES.items() for a in rates]
         series = [NAMES[rule] for rule, _ in entrants]
-        names = [f"{NAMES[rule]} at α = {a:g}" for rule, a in entrants]
+        names = [f"{SPOKEN[rule]} at α = {a:g}" for rule, a in entrants]
 
         def frame(*runs):
             trails = [
@@ -710,11 +712,11 @@ def twelve_draw(SHADES, twelve, twelve_rule, twelve_step):
             ]
             train, test = np.array([(trail["x"][-1], trail["y"][-1]) for trail in trails]).T
             lowest, best = train.argmin(), test.argmin()
-            says = f"{names[lowest]} has the lowest training loss at step {t:,}, {scientific(train[lowest])}, and a test loss of **{test[lowest]:.3f}**. "
+            says = f"At step {t:,}, {names[lowest]} has the lowest training loss, {scientific(train[lowest])}, and a test loss of **{test[lowest]:.3f}**. "
             if best == lowest:
                 says += "No run tests better."
             else:
-                says += f"{names[best]} has a training loss of {scientific(train[best])}, yet tests best, at **{test[best]:.3f}**."
+                says += f"Yet {names[best]}, with a training loss of {scientific(train[best])}, tests best: **{test[best]:.3f}**."
             four = [runs[entrants.index((shown, a))].step_loss for a in study.RATES[shown]]
             return Frame(
                 says if t else "All twelve runs start from the same weights.",
@@ -814,7 +816,7 @@ def batch_draw(
                 work.append(f"over {rows[-1]:,}" if k is None else f"{rows[k]:,}")
             jitter = bowl.loss(offsets["Mini-batches"][-30:]).mean()
             return Frame(
-                f"To come within 0.1 of the lowest loss, batches of {batch_size.value} look at **{work[0]}** rows, and full batches at {work[1]}. Over their last 30 steps, the small batches stay **{scientific(jitter)}** above it on average.",
+                f"To come within 0.1 of the lowest loss, batches of {batch_size.value} look at **{work[0]}** rows, and full batches at {work[1]}. Over their last 30 steps, the small batches are **{scientific(jitter)}** above it on average.",
                 losses=viz.stack(*curves),
                 **landscape.ground(bowl, AROUND, 0.5),
                 **landscape.paths(offsets),
@@ -1228,7 +1230,7 @@ def thinning_draw(data, thinning, thinning_B, thinning_rate):
             each = np.array([surface(theta) for theta in members])
             captions = [f"network {b + 1}" for b in range(min(B, 6))]
             return Frame(
-                f"On 500 new points, a thinned network gets **{alone:.1%}** right on average. The mean prediction of {B} gets **{averaged:.1%}**, and the whole network, in a single pass, **{model.accuracy(run.theta, test):.1%}**.",
+                f"On 500 new points, a thinned network gets **{alone:.1%}** right on average. The average of {counted(B, 'such network')} gets **{averaged:.1%}**, and the whole network, in a single pass, **{model.accuracy(run.theta, test):.1%}**.",
                 members=viz.tiles(viz.class_pixels(each[:6]), captions, 3),
                 average=viz.shading(each.mean(axis=0), sample),
                 whole=viz.shading(surface(run.theta), sample),

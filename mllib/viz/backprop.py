@@ -151,8 +151,8 @@ class Trip:
             return f"A bias is a weight whose input is 1, so its gradient is δ itself: **{first}**."
         return (
             f"One pass back gave all {p.gradient.size} gradients. A step of α = {self.rate:g} "
-            f"against them takes this sample's loss from **{number(p.loss)}** to **{first}**. "
-            "Press play to follow every number from the start."
+            f"against them takes this sample's loss from **{p.loss:.4g}** to "
+            f"**{self.loss_after:.4g}**. Press play to follow every number from the start."
         )
 
     def entries(self) -> dict[str, Any]:
