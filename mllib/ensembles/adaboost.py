@@ -14,9 +14,10 @@ from mllib.ensembles.members import MetaEstimator, checked_member, reseeded, tak
 from mllib.linear.families import one_hot, sigmoid, softmax
 from mllib.trees import DecisionTreeClassifier
 from mllib.trees.impurity import IMPURITIES
+from mllib.trees.ranks import Ranks
 from mllib.trees.structure import Tree, join, shares
-from mllib.trees.stumps import Stumps
-from mllib.trees.walk import value_blocks
+from mllib.trees.stumps import MOST_SUMS, Stumps
+from mllib.trees.walk import find_leaves, value_blocks
 from mllib.validation import as_matrix, as_rng, as_weights, check_int, check_number
 
 LIGHTEST = 1e-250  # no weight falls below this, so that every mistake still counts
@@ -188,10 +189,12 @@ class AdaBoostClassifier(AdditiveClassifier, MetaEstimator):
         rng, labels = as_rng(self.random_state), self.classes_.take(codes)
         self._template, self._members, self._assembled = template, [], []
         self._stumps: Stumps | None = None
-        small = X.size * len(self.classes_) <= 2**20  # Stumps holds every sum of every feature
+        small = X.size * len(self.classes_) <= MOST_SUMS
         if _is_plain_stump(template) and small and used.all() and (X[0] != X).any():
             self._stumps = Stumps(X, codes, len(self.classes_), IMPURITIES[template.criterion])
             return self._stumps.fit
+        if type(template) is DecisionTreeClassifier:
+            return self._tree_learner(X, labels, used, rng)
 
         def fit_learner(w: Floats) -> Ints:
             self._members.append(member := reseeded(template, rng))
@@ -199,6 +202,23 @@ class AdaBoostClassifier(AdditiveClassifier, MetaEstimator):
             return self._codes(member.predict(X), len(X))
 
         return fit_learner
+
+    def _tree_learner(
+        self, X: Floats, labels: Array, used: Bools, rng: np.random.Generator
+    ) -> Callable[[Floats], Ints]:
+        """The same for trees, which share the work of ranking X and numbering the classes."""
+        template: DecisionTreeClassifier = self._template
+        ranks, target = Ranks(X), template._target(labels, used)
+        template._remember_columns(X)
+
+        def fit_tree(w: Floats) -> Ints:
+            member = reseeded(template, rng)
+            tree = member._grow(ranks, target, w[None], as_rng(member.random_state))
+            self._members.append(member._holding(tree, like=template))
+            classes: Ints = tree.value.argmax(axis=1).take(find_leaves(tree, X)[0])
+            return classes
+
+        return fit_tree
 
     def _votes(self, classes: Array, alphas: Floats) -> Floats:
         """α·h for the classes that learners chose, along a new last axis."""

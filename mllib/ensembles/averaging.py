@@ -13,6 +13,7 @@ from mllib.ensembles.bootstrap import bootstrap_counts, out_of_bag_average
 from mllib.ensembles.members import fit_weighted, reseeded
 from mllib.metrics import accuracy_score, r2_score
 from mllib.trees.estimators import DecisionTreeClassifier, DecisionTreeRegressor
+from mllib.trees.ranks import Ranks
 from mllib.trees.settings import count_or_share, tree_weights
 from mllib.trees.structure import Tree, shares
 from mllib.trees.walk import value_blocks
@@ -47,7 +48,8 @@ class Averaging(Estimator):
         self._members: list[Any] = []
         self.trees_: Tree | None = None
         if type(self._template) in (DecisionTreeClassifier, DecisionTreeRegressor):
-            self.trees_ = self._template._grow(matrix, y, member_weights, fitting, shuffle=True)
+            data = Ranks(matrix), self._template._target(y, member_weights.max(axis=0) > 0)
+            self.trees_ = self._template._grow(*data, member_weights, fitting, shuffle=True)
         else:
             self._members = [self._fit_member(matrix, y, w, fitting) for w in member_weights]
 

@@ -16,19 +16,23 @@ class FeatureDraws:
 
     def __init__(self, rng: np.random.Generator, d: int, m: int, n_trees: int) -> None:
         self.d, self.m = d, m
-        self.n_decks = max(min(2**12 // d, d**3), 16)
-        decks = rng.random((self.n_decks, d)).argsort()
+        n_decks = max(min(2**12 // d, d**3), 16)
+        decks = rng.random((n_decks, d)).argsort()
         self.cards = np.hstack([decks, decks]).ravel()
+        self.cuts = (2 * d * np.arange(n_decks)[:, None] + np.arange(d)).ravel()
         self.root_keys = rng.integers(2**64, size=n_trees, dtype=np.uint64)
 
     def deal(self, keys: Ints, count: int) -> Ints:
         """The first `count` features of each node, of shape (count, nodes)."""
-        deck, cut = np.divmod((keys >> 33).astype(np.intp) % (self.n_decks * self.d), self.d)
-        dealt: Ints = self.cards.take(2 * self.d * deck + cut + np.arange(count)[:, None])
+        draw, n = (keys >> 33).astype(np.intp), len(self.cuts)
+        cut = self.cuts.take(draw - draw // n * n)  # the remainder, several times faster than %
+        dealt: Ints = self.cards.take(cut + np.arange(count)[:, None], mode="clip")
         return dealt
 
 
 def child_keys(keys: Ints) -> Ints:
     """Two new keys for each: the left child's, then the right child's."""
-    children: Ints = ((keys ^ keys >> 31) + 1)[:, None] * MIXERS
-    return children.ravel()
+    children: Ints = ((keys ^ keys >> 31) + 1).repeat(2)
+    children[::2] *= MIXERS[0]
+    children[1::2] *= MIXERS[1]
+    return children

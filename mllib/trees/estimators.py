@@ -12,6 +12,7 @@ from mllib.trees import pruning
 from mllib.trees.draws import FeatureDraws
 from mllib.trees.grow import Grower
 from mllib.trees.impurity import IMPURITIES
+from mllib.trees.ranks import Ranks
 from mllib.trees.settings import TreeSettings, tree_weights
 from mllib.trees.structure import Tree, shares
 from mllib.trees.targets import Classes, Numbers, Target, TwoClasses
@@ -28,7 +29,8 @@ class DecisionTree(TreeSettings):
     def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
         matrix = as_matrix(X)
         weights = tree_weights(sample_weight, len(matrix))
-        self.tree_ = self._grow(matrix, y, weights[None], as_rng(self.random_state))
+        target, rng = self._target(y, weights > 0), as_rng(self.random_state)
+        self.tree_ = self._grow(Ranks(matrix), target, weights[None], rng)
         self._links: dict[str, tuple[Floats, Floats]] = {}
         self._remember_columns(X)
         return self
@@ -89,18 +91,20 @@ class DecisionTree(TreeSettings):
         return self._links[measure]
 
     def _grow(
-        self, X: Floats, y: Data, weights: Array, rng: np.random.Generator, shuffle: bool = False
+        self,
+        ranks: Ranks,
+        target: Target,
+        weights: Array,
+        rng: np.random.Generator,
+        shuffle: bool = False,
     ) -> Tree:
         """A tree for each row of weights. With `shuffle`, ties go to a random feature."""
-        (n, d), used = X.shape, weights.max(axis=0) > 0
-        alpha, measure = (
-            check_number("ccp_alpha", self.ccp_alpha, ends="[]"),
-            self._pruning_measure(),
-        )
+        (n, d), measure = ranks.X.shape, self._pruning_measure()
+        alpha = check_number("ccp_alpha", self.ccp_alpha, ends="[]")
         m = self._features_per_node(d)
         draws = FeatureDraws(rng, d, m, len(weights)) if shuffle or m < d else None
-        limits = self._limits(n if shuffle else int(used.sum()))
-        tree = Grower(X, self._target(y, used), limits, draws).grow(weights)
+        limits = self._limits(n if shuffle else int(np.count_nonzero(weights)))
+        tree = Grower(ranks, target, limits, draws).grow(weights)
         if alpha > 0:
             alphas = pruning.collapse_alphas(tree, pruning.node_risks(tree, measure))
             tree = pruning.prune(tree, alphas, alpha)
@@ -110,9 +114,9 @@ class DecisionTree(TreeSettings):
         """A fitted model with these settings, around a tree that the ensemble `like` has grown."""
         model = copy.copy(self)
         model.tree_, model._links = tree, {}
-        learnt = ["n_features_in_", "feature_names_in_"] + ["classes_"] * isinstance(
-            self, Classifier
-        )
+        learnt = ["n_features_in_", "feature_names_in_"]
+        if isinstance(self, Classifier):
+            learnt.append("classes_")
         vars(model).update({name: vars(like)[name] for name in learnt if name in vars(like)})
         return model
 

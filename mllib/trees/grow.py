@@ -1,6 +1,6 @@
 """Grow CART trees: many at once, a level at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from mllib.trees.structure import Tree, join
 from mllib.trees.targets import Summary, Target
 
 BATCH = 2**16  # trees grow together until they hold this many samples
-BLOCK = 2**14  # and their nodes are searched in blocks of at most this many
+BLOCK = 2**15  # and their nodes are searched in blocks of at most this many
 
 
 @dataclass(frozen=True)
@@ -27,16 +27,37 @@ class Limits:
     min_samples_leaf: int = 1
     min_impurity_decrease: float = 0
 
+    @property
+    def least_size(self) -> int:
+        """The fewest samples that can be split."""
+        return max(self.min_samples_split, 2 * self.min_samples_leaf)
 
-class Level(NamedTuple):
-    """The nodes at one depth, and how some of them are split."""
+
+class Frontier(NamedTuple):
+    """Some nodes that have yet to be looked at, with the samples of each side by side."""
+
+    rows: Ints
+    w: Floats
+    sizes: Ints
+    owner: Ints
+    keys: Ints  # which decide each node's draw of features
+
+    def in_blocks(self, limit: int) -> Iterator["Frontier"]:
+        for some, at in blocks(self.sizes, limit):
+            yield Frontier(
+                self.rows[at], self.w[at], self.sizes[some], self.owner[some], self.keys[some]
+            )
+
+
+class Grown(NamedTuple):
+    """Some nodes of one depth, and how some of them are split."""
 
     owner: Ints
     sizes: Ints
     weight: Floats
     value: Floats
     impurity: Floats
-    parents: Ints  # the nodes that are split, numbered through all levels
+    parents: Ints  # the nodes that are split
     feature: Ints
     below: Ints  # the rows on either side of each threshold
     above: Ints
@@ -44,16 +65,17 @@ class Level(NamedTuple):
 
 class Grower:
     def __init__(
-        self, X: Floats, target: Target, limits: Limits, draws: FeatureDraws | None = None
+        self, ranks: Ranks, target: Target, limits: Limits, draws: FeatureDraws | None = None
     ) -> None:
-        self.X, self.target, self.limits, self.draws = X, target, limits, draws
+        self.ranks, self.target, self.limits, self.draws = ranks, target, limits, draws
         keep_freed_memory()
-        self.ranks = Ranks(X)
         # Few samples let all m features be searched together; many make good use of each feature's
-        # ranks while they are in cache.
-        together = CACHE // (target.n_sums * (draws.m if draws else X.shape[1]))
-        self.block = min(max(together, len(X), BLOCK // 4), BLOCK // max(target.n_sums // 4, 1))
-        self.all_features = np.arange(X.shape[1])[:, None]
+        # ranks while they are in cache, as long as their sort keys fit 32 bits.
+        n, d = ranks.X.shape
+        together = CACHE // (target.n_sums * (draws.m if draws else d))
+        wanted = max(min(max(together, n), 2**31 // ranks.n_ranks), BLOCK // 8)
+        self.block = min(wanted, max(BLOCK // max(target.n_sums // 4, 1), 1))
+        self.all_features = np.arange(d)[:, None]
 
     def grow(self, weights: Array) -> Tree:
         """One tree for each row of `weights`, of shape (B, n). A sample of weight 0 is left out."""
@@ -62,67 +84,71 @@ class Grower:
         with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
             return join([self._assemble(self._levels(weights, trees)) for trees, _ in batches])
 
-    def _levels(self, weights: Array, trees: slice) -> Iterator[Level]:
-        limits, weights = self.limits, weights[trees]
-        tree_of_row, rows = weights.nonzero()
-        w, nodes = weights[tree_of_row, rows].astype(np.float64), Segments(np.bincount(tree_of_row))
-        del tree_of_row
-        owner: Ints = np.arange(len(weights))
-        self.least_gain = limits.min_impurity_decrease * weights.sum(axis=1)  # for each owner
-        keys: Ints = self.draws.root_keys[trees] if self.draws else owner
-        least_size = max(limits.min_samples_split, 2 * limits.min_samples_leaf)
-        depth = n_above = 0
-        while True:
-            summary = self.target.summarise(rows, w, nodes)
-            level = owner, nodes.sizes, *summary
-            is_open = (summary.impurity > 0) & (nodes.sizes >= least_size)
-            (parents,) = is_open.nonzero()
-            if depth >= limits.max_depth or not len(parents):
-                break
-            if len(parents) < len(is_open):
-                (kept,) = nodes.spread(is_open).nonzero()
-                rows, w, summary = rows.take(kept), w.take(kept), summary.take(parents)
-                nodes, owner = Segments(nodes.sizes[parents]), owner[parents]
-                keys = keys[parents] if self.draws else owner
-                del kept
+    def _levels(self, weights: Array, trees: slice) -> Iterator[tuple[int, Grown]]:
+        """All the nodes of these trees with their depth, level by level."""
+        self.least_gain = self.limits.min_impurity_decrease * weights[trees].sum(axis=1)
+        following, depth = [self._roots(weights[trees], trees)], 0
+        while following:
+            level = following[0] if len(following) == 1 else Frontier(*_joined(following))
+            following = []
+            for block in level.in_blocks(self.block) if len(level.rows) > self.block else [level]:
+                grown, children = self._split(block, depth)
+                yield depth, grown
+                following += [children] if children else []
+            depth += 1
 
-            worth, feature, n_left, order = self._split(rows, w, nodes, summary, keys, owner)
-            sizes = nodes.sizes.repeat(2)  # of the children: left, right, left, right, …
-            sizes[::2] = n_left
-            sizes[1::2] -= n_left
-            if (n_splits := np.count_nonzero(worth)) == 0:
-                break
-            if n_splits < len(worth):
-                order, sizes = order[nodes.spread(worth)], sizes[worth.repeat(2)]
-                parents, feature = parents[worth], feature[worth]
-                owner, keys = owner[worth], keys[worth]
-            rows, w, nodes = rows.take(order), w.take(order), Segments(sizes)
-            del order
-            cut = nodes.starts[1::2]
-            yield Level(*level, parents + n_above, feature, rows[cut - 1], rows[cut])
-            depth, n_above, owner = depth + 1, n_above + len(is_open), owner.repeat(2)
-            keys = child_keys(keys) if self.draws else owner
-        yield Level(*level, *[parents[:0]] * 4)  # the last level has no splits
+    def _roots(self, weights: Array, trees: slice) -> Frontier:
+        owner = np.arange(len(weights))
+        keys = self.draws.root_keys[trees] if self.draws else owner
+        (cells,) = (weights.ravel() > 0).nonzero()
+        sizes, n = np.count_nonzero(weights, axis=1), weights.shape[1]
+        w = weights.ravel() if len(cells) == weights.size else weights.take(cells)
+        cells -= (n * owner).repeat(sizes)
+        return Frontier(cells, w.astype(np.float64, copy=False), sizes, owner, keys)
 
-    def _split(
-        self, rows: Ints, w: Floats, nodes: Segments, summary: Summary, keys: Ints, owner: Ints
-    ) -> tuple[Array, ...]:
-        """Whether to split each node, on what, how many samples go left, and their new order."""
-        if len(rows) > self.block and len(nodes.sizes) > 1:
-            found = []
-            for some, at in blocks(nodes.sizes, self.block):
-                few = Segments(nodes.sizes[some]), summary.take(some), keys[some], owner[some]
-                *chosen, order = self._split(rows[at], w[at], *few)
-                found.append((*chosen, order + at.start))
-            return tuple(map(np.concatenate, zip(*found, strict=True)))
+    def _split(self, block: Frontier, depth: int) -> tuple[Grown, Frontier | None]:
+        """Describe the nodes, and split those that the limits allow. Their children come next."""
         target, limits = self.target, self.limits
+        rows, w, sizes, owner, keys = block
+        nodes = Segments(sizes)
+        summary = target.summarise(rows, w, nodes)
+        described = owner, sizes, *summary
+        is_open = summary.impurity > 0
+        if limits.least_size > 2:
+            is_open &= sizes >= limits.least_size
+        parents: Ints = is_open.nonzero()[0]
+        if depth >= limits.max_depth or not len(parents):
+            return Grown(*described, *[parents[:0]] * 4), None
+        if len(parents) < len(is_open):
+            (kept,) = nodes.spread(is_open).nonzero()
+            rows, w, summary = rows.take(kept), w.take(kept), summary.take(parents)
+            nodes, owner, keys = Segments(sizes[parents]), owner[parents], keys[parents]
+
         terms = target.terms(rows, w, nodes, summary)
-        search = Search(self.ranks, target.cost, nodes, rows, terms, limits.min_samples_leaf)
-        splits = self._search(search, keys)
-        worth = splits.cost < np.inf
+        search = Search(self.ranks, target, nodes, rows, terms, limits.min_samples_leaf)
+        cost, feature, last_left, order = splits = self._search(search, keys)
+        worth = cost < np.inf
         if limits.min_impurity_decrease > 0:
             worth &= target.unscale(search.gains(splits), summary) >= self.least_gain[owner]
-        return worth, splits.feature, splits.last_left + 1 - nodes.starts, splits.order
+        del terms, search
+
+        first_right = last_left + 1
+        below, above = rows[order[last_left]], rows[order.take(first_right, mode="clip")]
+        if nodes.is_one_long_run:  # its ranks are read fastest in the rows' order
+            goes_right = np.zeros(nodes.length, dtype=bool)
+            goes_right[order[first_right.item() :]] = True
+            order = np.concatenate([*(~goes_right).nonzero(), *goes_right.nonzero()])
+        sizes = nodes.sizes.repeat(2)  # of the children: left, right, left, right, …
+        sizes[::2] = first_right - nodes.starts
+        sizes[1::2] -= sizes[::2]
+        if np.count_nonzero(worth) < len(worth):
+            order, sizes = order[nodes.spread(worth)], sizes[worth.repeat(2)]
+            parents, feature, owner = parents[worth], feature[worth], owner[worth]
+            below, above, keys = below[worth], above[worth], keys[worth]
+        owner = owner.repeat(2)
+        keys = child_keys(keys) if self.draws else owner
+        children = Frontier(rows.take(order), w.take(order), sizes, owner, keys)
+        return Grown(*described, parents, feature, below, above), children if len(order) else None
 
     def _search(self, search: Search, keys: Ints) -> Splits:
         if self.draws is None:
@@ -146,29 +172,35 @@ class Grower:
         dealt, each = draws.deal(keys[stuck], draws.d), np.arange(len(nodes.sizes))
         feature = dealt[varies[dealt, each].argmax(axis=0), each]
         terms = search.terms.take(places)
-        again = Search(self.ranks, search.cost, nodes, rows, terms, search.leaf_size)
+        again = Search(self.ranks, self.target, nodes, rows, terms, search.leaf_size)
         found = again.best(feature[None])
         splits.cost[stuck], splits.feature[stuck] = found.cost, found.feature
         splits.last_left[stuck], splits.order[places] = places[found.last_left], places[found.order]
 
-    def _assemble(self, grown: Iterator[Level]) -> Tree:
-        levels = list(grown)
-        widths = [len(level.sizes) for level in levels]
-        nodes = Level(*map(np.concatenate, zip(*levels, strict=True)))
-        del levels
+    def _assemble(self, levels: Iterator[tuple[int, Grown]]) -> Tree:
+        depths, parts = zip(*levels, strict=True)
+        widths = np.array([len(part.sizes) for part in parts])
+        firsts = (widths.cumsum() - widths).repeat([len(part.parents) for part in parts])
+        nodes, X = Grown(*_joined(parts)), self.ranks.X
+        del parts
         weight, value, impurity = self.target.finish(
             Summary(nodes.weight, nodes.value, nodes.impurity)
         )
-        threshold = midpoint(self.X[nodes.below, nodes.feature], self.X[nodes.above, nodes.feature])
+        threshold = midpoint(X[nodes.below, nodes.feature], X[nodes.above, nodes.feature])
         return Tree.from_splits(
-            nodes.parents,
-            widths[0] + 2 * np.arange(len(nodes.parents), dtype=np.int32),
+            nodes.parents + firsts,
+            np.arange(len(nodes.sizes) - 2 * len(firsts), len(nodes.sizes), 2, dtype=np.int32),
             nodes.feature.astype(np.int32),
             threshold,
             value=value,
             impurity=impurity,
             n_node_samples=nodes.sizes.astype(np.int32),
             weighted_n_node_samples=weight,
-            depth=np.arange(len(widths), dtype=np.int32).repeat(widths),
+            depth=np.array(depths, dtype=np.int32).repeat(widths),
             owner=nodes.owner.astype(np.int32),
         )
+
+
+def _joined(parts: Sequence[tuple[Array, ...]]) -> Iterator[Array]:
+    """Each field of some records, end to end."""
+    return map(np.concatenate, zip(*parts, strict=True))

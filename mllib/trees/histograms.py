@@ -4,7 +4,7 @@ import numpy as np
 
 from mllib.arrays import Floats, Ints
 from mllib.trees.impurity import squared_cost
-from mllib.trees.ranks import Ranks
+from mllib.trees.ranks import Ranks, pack_rows
 from mllib.trees.saplings import Sapling, SaplingGrower
 from mllib.trees.segments import Segments
 
@@ -21,11 +21,10 @@ class HistogramGrower(SaplingGrower):
         """Give each value a bin of its own if there are enough, and else bins of equal weight."""
         n, d = self.X.shape
         self.features = Segments(np.minimum(ranks.n_values, max_bins))
-        self.spare = len(self.features.ids)
+        self.spare = self.features.length
         self.bins = np.empty((d, n), dtype=np.min_scalar_type(self.features.sizes.max()))
         self.low, self.high = np.full(self.spare, np.inf), np.full(self.spare, -np.inf)
-        cells = np.full((n, d), self.spare, dtype=np.min_scalar_type(self.spare))
-        filled, skipped = np.zeros(n, dtype=np.intp), []
+        skipped = []
         for j, first in enumerate(self.features.starts):
             rank = ranks.table[j].astype(np.intp)
             weight = np.bincount(rank, self.w)
@@ -39,11 +38,10 @@ class HistogramGrower(SaplingGrower):
             np.maximum.at(self.high, cell, column)
             # The fullest bin is not summed but inferred, which spares most work on one-hot data.
             skipped.append(first + np.bincount(bins).argmax())
-            (rows,) = (cell != skipped[-1]).nonzero()
-            cells[rows, filled[rows]] = cell[rows]
-            filled[rows] += 1
-        self.cells = np.ascontiguousarray(cells[:, : max(filled.max(), 1)])
         self.skipped, self.bits = np.array(skipped), n.bit_length()
+        cells = self.bins.T.astype(np.min_scalar_type(self.spare), order="C")
+        cells += self.features.starts.astype(cells.dtype)
+        self.cells = pack_rows(cells, cells != self.skipped.astype(cells.dtype), self.spare)
         self.all_rows = np.arange(n)
         self.precision = min(self.precision, 62 - self.bits)
         return self

@@ -12,7 +12,7 @@ import numpy as np
 from mllib.arrays import Floats
 
 Impurity: TypeAlias = Callable[[Floats], Floats]
-Cost: TypeAlias = Callable[[Floats], Floats]
+Cost: TypeAlias = Callable[[Any], Floats]
 
 TINY = np.finfo(np.float64).tiny
 
@@ -46,13 +46,20 @@ def class_cost(impurity: Impurity, counts: Floats) -> Floats:
     return N * impurity(counts / N)
 
 
+def gini_cost(sums: tuple[Floats, Floats]) -> Floats:
+    """N·I = N − Q/N for a node with sums = (N, Q = Σₖ counts[k]²): Gini from just two sums."""
+    N, Q = sums
+    return N - Q / N
+
+
 def squared_cost(sums: Floats | tuple[Any, Any], l2: float = 0) -> Floats:
     """N·I = Σy² − S²/N for a node with sums = (N, S = Σy), less the Σy² that no split changes.
 
     A penalty λ·value² on the leaf shrinks its value to S/(N + λ), and the cost with it.
     """
     N, S = sums
-    cost: Floats = S * S / (-l2 - N)
+    cost: Floats = S * S
+    cost /= -l2 - N
     return cost
 
 

@@ -94,7 +94,7 @@ class SaplingGrower:
     ) -> None:
         keep_freed_memory()
         self.X, self.w, self.limits, self.m, self.rng = np.ascontiguousarray(X), w, limits, m, rng
-        self.least_size = max(limits.min_samples_split, 2 * limits.min_samples_leaf)
+        self.least_size = limits.least_size
         self.weighted = bool(np.any((w != 1) & (w != 0)))
         self.weight_unit = _unit(w.sum(), PRECISION) if self.weighted else 1.0
         self.weights = np.ceil(w / self.weight_unit).astype(np.int64)

@@ -12,6 +12,7 @@ import numpy as np
 from mllib.arrays import Array, Bools, Floats, Ints
 
 CACHE = 200_000  # numbers that are worked on at a time, so that they stay in the processor's cache
+LONG = 2**14  # places, from which a single run is worth treating apart
 
 
 class Segments:
@@ -21,15 +22,31 @@ class Segments:
         self.sizes = sizes
         self.ends: Ints = np.add.accumulate(sizes)
         self.starts: Ints = self.ends - sizes
-        self.ids: Ints = np.arange(len(sizes)).repeat(sizes)  # the run that each place is in
+        self.length: int = self.ends.item(-1)
+        self.is_one_long_run = len(sizes) == 1 and self.length > LONG
+        self.ids: Ints  # the run that each place is in
+        if self.is_one_long_run:
+            self.ids = self.spread(np.arange(1))
+        else:
+            self.ids = np.arange(len(sizes)).repeat(sizes)
 
     @property
     def places(self) -> Ints:
-        return np.arange(len(self.ids))
+        return np.arange(self.length)
 
     def spread(self, per_run: Array) -> Array:
         """Each run's value, at all of its places."""
+        if self.is_one_long_run:
+            return np.broadcast_to(per_run, (*per_run.shape[:-1], self.length))
         return per_run.take(self.ids, axis=-1, mode="clip")
+
+    def bounds(self, totals: Ints) -> tuple[Ints, Ints]:
+        """At each place, the total of all earlier runs and the total of its own.
+
+        A running sum passes on from run to run, so each run subtracts what came before it. The sum
+        may overflow and wrap around, but these differences do not.
+        """
+        return self.spread(np.add.accumulate(totals, axis=-1) - totals), self.spread(totals)
 
     def sum(self, values: Array) -> Array:
         return np.add.reduceat(values, self.starts, axis=-1)
@@ -40,11 +57,12 @@ class Segments:
 
     def argmin(self, table: Floats, tolerance: float) -> tuple[Floats, Ints, Ints]:
         """Each run's least entry of a 2-D table, with its row and place. The first tie wins."""
-        least = np.minimum.reduceat(np.minimum.reduce(table), self.starts)
+        lowest = table[0] if len(table) == 1 else np.minimum.reduce(table)
+        least = np.minimum.reduceat(lowest, self.starts)
         (hits,) = (table <= self.spread(least + tolerance)).ravel().nonzero()
         first = self.sizes + table.size
-        np.minimum.at(first, self.ids[hits % len(self.ids)], hits)
-        row, place = np.divmod(first, len(self.ids))
+        np.minimum.at(first, self.ids[hits % self.length], hits)
+        row, place = np.divmod(first, self.length)
         return least, row, place
 
 
@@ -56,16 +74,18 @@ class Sorter:
     """
 
     def __init__(self, runs: Segments, n_ranks: int, has_ties: bool) -> None:
-        n, self.has_ties = len(runs.ids), has_ties
+        n, self.has_ties = runs.length, has_ties
         width = 1 << (n - 1).bit_length()
         self.kind: type[np.integer] = np.uint32
         self.width: Any = width
         self.origin: Ints | None = None
+        self.slots = n_ranks if runs.is_one_long_run and not has_ties and 6 * n > n_ranks else 0
         fits = len(runs.sizes) * n_ranks * width < 2**32
         if fits or len(runs.sizes) == 1:
             self.kind = np.uint32 if fits else np.int64
-            self.base: Array = np.arange(n, dtype=self.kind)
-            self.base += runs.ids.astype(self.kind) * (n_ranks * width)
+            self.base: Array = np.arange(n, dtype=np.uint32)
+            if len(runs.sizes) > 1:
+                self.base += runs.ids.astype(np.uint32) * (n_ranks * width)
             return
         # Count places from the start of each run instead, so that short runs need fewer bits.
         widths = np.int64(1) << np.frexp(runs.sizes - 1)[1]
@@ -81,20 +101,30 @@ class Sorter:
 
     def sort(self, ranks: Ints) -> tuple[Ints, Bools | None]:
         """The order that sorts each row's runs, and whether the next sorted rank is the same."""
-        keys, mask = ranks.astype(self.kind), self.width - 1
-        keys *= self.width
+        if self.slots:
+            return self._deal_out(ranks), None
+        keys, mask = np.multiply(ranks, self.width, dtype=self.kind), self.width - 1
         keys += self.base
         keys.sort()
-        order = (keys & mask).astype(np.intp, copy=False)
+        tied = None
+        if self.has_ties:
+            tied, values = np.empty(keys.shape, dtype=bool), (keys | mask).ravel()
+            np.equal(values[:-1], values[1:], out=tied.ravel()[:-1])
+            tied[:, -1] = True
+        keys &= mask
+        order = keys.astype(np.intp, copy=False)
         if self.origin is not None:
             order += self.origin
-        if not self.has_ties:
-            return order, None
-        keys |= mask
-        tied = np.empty(keys.shape, dtype=bool)
-        np.equal(keys.ravel()[:-1], keys.ravel()[1:], out=tied.ravel()[:-1])
-        tied[:, -1] = True
         return order, tied
+
+    def _deal_out(self, ranks: Ints) -> Ints:
+        """A run that holds many of the ranks, each once, is sorted by giving every rank a slot."""
+        order = np.empty(ranks.shape, dtype=np.intp)
+        for row, each in zip(order, ranks, strict=True):
+            slots = np.full(self.slots, -1, dtype=np.int32)
+            slots[each.astype(np.intp)] = self.base.view(np.int32)
+            row[:] = slots if len(row) == len(slots) else slots.compress(slots >= 0)
+        return order
 
 
 def keep_freed_memory() -> None:

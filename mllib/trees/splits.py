@@ -1,16 +1,15 @@
 """The exact search for the best split, in many nodes at once."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
-from mllib.arrays import Array, Floats, Ints
-from mllib.trees.impurity import Cost
+from mllib.arrays import Bools, Floats, Ints
+from mllib.trees.counting import Tally, worth_counting
 from mllib.trees.ranks import Ranks
 from mllib.trees.segments import CACHE, Segments, Sorter
-from mllib.trees.sums import RunningSums, Terms
-from mllib.trees.targets import TOLERANCE
+from mllib.trees.sums import Terms
+from mllib.trees.targets import TOLERANCE, Target
 
 
 class Splits(NamedTuple):
@@ -24,17 +23,11 @@ class Search:
     """Some nodes, with their samples' rows and terms."""
 
     def __init__(
-        self, ranks: Ranks, cost: Cost, nodes: Segments, rows: Ints, terms: Terms, leaf_size: int
+        self, ranks: Ranks, target: Target, nodes: Segments, rows: Ints, terms: Terms, leaf: int
     ) -> None:
-        self.ranks, self.cost, self.nodes = ranks, cost, nodes
-        self.rows, self.terms, self.leaf_size = rows, terms, leaf_size
+        self.ranks, self.target, self.nodes = ranks, target, nodes
+        self.rows, self.terms, self.leaf_size = rows, terms, leaf
         self.sorter = Sorter(nodes, ranks.n_ranks, ranks.has_ties)
-        self.sums = RunningSums(terms, nodes)
-        self.too_small = nodes.ends - 1  # the cuts that leave too few samples on one side
-        if leaf_size > 1:
-            n_left = nodes.places + 1 - nodes.spread(nodes.starts)
-            n_right = nodes.spread(nodes.sizes) - n_left
-            (self.too_small,) = (np.minimum(n_left, n_right) < leaf_size).nonzero()
 
     def candidates(self, features: Ints) -> tuple[Floats, Ints]:
         """The children's cost for a cut after each sample, sorted by each feature; and the order.
@@ -42,80 +35,83 @@ class Search:
         Running sums give every left child in one pass, and the right child is what remains.
         """
         order, tied = self.sorter.sort(self.ranks.look_up(features, self.rows, self.nodes))
-        pieces = [self.cost(left) + self.cost(right) for left, right in self.sums.children(order)]
-        costs = pieces[0] if len(pieces) == 1 else np.hstack(pieces)
+        costs, cost = np.empty(order.shape), self.sums.cost
+        for cuts, left, right in self.sums.children(order):
+            np.add(cost(left), cost(right), out=costs[:, cuts])
         costs[:, self.too_small] = np.inf
         if tied is not None:
-            np.putmask(costs, tied, np.inf)
+            np.putmask(costs, tied, np.inf)  # no threshold lies between equal values
         return costs, order
 
     def best(self, features: Ints) -> Splits:
         """Each node's best split on its column of `features`. The earlier feature wins a tie."""
-        n_cells = self.ranks.usual * len(self.nodes.sizes)
-        if len(features) > 2 and n_cells * max(2, self.terms.n_sums // 2) <= len(self.rows):
-            features = self._shortlist(features)
-        step = max(CACHE // (self.terms.n_sums * len(self.rows)), 1)
+        if not worth_counting(self.ranks, len(features), self.nodes, self.terms.n_sums):
+            return self._best_by_sorting(features)
+        countable = self.ranks.n_values[features] <= self.ranks.few
+        n_cells = self.ranks.few * len(features) * len(self.nodes.sizes)
+        if countable.all() and n_cells <= 8 * CACHE:  # every cut's cost can be kept
+            return self._best_by_counting(features)
+        return self._best_by_sorting(self._shortlist(features, countable))
+
+    def gains(self, splits: Splits) -> Floats:
+        """What the splits gain, on the scale of the terms. Mere rounding counts as nothing."""
+        gains = self.target.cost(self.terms.totals(self.nodes).astype(np.float64)) - splits.cost
+        return np.where(gains > TOLERANCE, gains, 0)
+
+    def _best_by_sorting(self, features: Ints) -> Splits:
+        nodes = self.nodes
+        self.sums = self.target.running_sums(self.terms, nodes)
+        self.too_small = nodes.ends - 1  # the cuts that leave too few samples on one side
+        if self.leaf_size > 1:
+            n_left = nodes.places + 1 - nodes.spread(nodes.starts)
+            n_right = nodes.spread(nodes.sizes) - n_left
+            (self.too_small,) = (np.minimum(n_left, n_right) < self.leaf_size).nonzero()
+
+        step = max(CACHE // (self.sums.width * nodes.length), 1)
         if step >= len(features):
-            return self._best_of_few(features)
-        best = self._best_of_few(features[:step])
-        for first in range(step, len(features), step):
-            rival = self._best_of_few(features[first : first + step])
-            if (wins := rival.cost < best.cost - TOLERANCE).any():
-                for kept, offered in zip(best[:3], rival[:3], strict=True):
-                    np.putmask(kept, wins, offered)
-                np.putmask(best.order, self.nodes.spread(wins), rival.order)
-            del rival
-        return best
+            costs, order = self.candidates(features)
+            cost, choice, last_left = nodes.argmin(costs, TOLERANCE)
+            order = order.take(nodes.spread(choice * nodes.length) + nodes.places)
+            return Splits(cost, _chosen(features, choice), last_left, order)
+        parts = (features[first : first + step] for first in range(0, len(features), step))
+        found = [nodes.argmin(self.candidates(part)[0], TOLERANCE) for part in parts]
+        costs, choices, cuts = map(np.array, zip(*found, strict=True))
+        part = _first_least(costs)
+        feature = _chosen(features, part * step + _chosen(choices, part))
+        order, _ = self.sorter.sort(self.ranks.look_up(feature[None], self.rows, nodes))
+        return Splits(costs.min(axis=0), feature, _chosen(cuts, part), order[0])
 
-    def _best_of_few(self, features: Ints) -> Splits:
-        costs, order = self.candidates(features)
-        cost, choice, last_left = self.nodes.argmin(costs, TOLERANCE)
-        if len(features) == 1:
-            return Splits(cost, _chosen(features, choice), last_left, order[0])
-        chosen_order = order.take(self.nodes.spread(choice * len(self.rows)) + self.nodes.places)
-        return Splits(cost, _chosen(features, choice), last_left, chosen_order)
+    def _best_by_counting(self, features: Ints) -> Splits:
+        nodes, costs = self.nodes, np.concatenate([*self._tally().costs(features)], axis=1)
+        least = costs.min(axis=0)
+        choice, cost = _first_least(least), least.min(axis=0)
+        costs, feature = costs[:, choice, np.arange(len(choice))], _chosen(features, choice)
+        ranks = self.ranks.look_up(feature[None], self.rows, nodes)
+        n_left = nodes.sum(ranks[0] <= nodes.spread(_first_least(costs)))
+        order, _ = self.sorter.sort(ranks)
+        return Splits(cost, feature, nodes.starts + n_left - 1, order[0])
 
-    def _shortlist(self, features: Ints) -> Ints:
+    def _shortlist(self, features: Ints, countable: Bools) -> Ints:
         """The features still worth sorting: those with many values, and the best of the others."""
-        countable = self.ranks.n_values[features] <= self.ranks.usual
         counted = np.where(countable, features, self.ranks.n_values.argmin())
-        step = max(2 * CACHE // (len(self.rows) * max(self.terms.n_sums // 2, 1)), 1)
-        parts = [self._count(counted[i : i + step]) for i in range(0, len(features), step)]
-        least = np.where(countable, np.concatenate(parts), np.inf)
-        best = (least <= least.min(axis=0) + TOLERANCE).argmax(axis=0)
-        if countable.all():
-            return _chosen(features, best)[None]
+        least = np.vstack([costs.min(axis=0) for costs in self._tally().costs(counted)])
+        best = _first_least(np.where(countable, least, np.inf))
         dropped = countable & (np.arange(len(features))[:, None] != best)
         kept = dropped.argsort(axis=0, kind="stable")[: len(features) - dropped.sum(axis=0).min()]
         return np.take_along_axis(features, kept, axis=0)
 
-    def _count(self, features: Ints) -> Floats:
-        """Each feature's least cost in each node, from a histogram of its few distinct values."""
-        ranks, n = self.ranks.look_up(features, self.rows, self.nodes), len(self.rows)
-        shape = (self.ranks.usual, len(features), len(self.nodes.sizes))
-        # Rank 0 is never on the right of a cut, so it needs no counting: one-hot data is mostly 0.
-        (found,) = (ranks.ravel() > 0).nonzero()
-        feature = found // n
-        places = found - feature * n
-        cells = (ranks.take(found).astype(np.intp) * shape[1] + feature) * shape[2]
-        cells += self.nodes.ids.take(places)
-
-        def beyond_each_cut(histogram: Array) -> Array:
-            return histogram.reshape(-1, *shape)[:, :0:-1].cumsum(axis=1)
-
-        right = beyond_each_cut(self.terms.take(places).histogram(cells, math.prod(shape)))
-        costs = self.cost(self.sums.totals[:, None, None] * 1.0 - right) + self.cost(right)
-        n_right = beyond_each_cut(np.bincount(cells, minlength=math.prod(shape)))[0]
-        costs[np.minimum(n_right, self.nodes.sizes - n_right) < self.leaf_size] = np.inf
-        least: Floats = costs.min(axis=0, initial=np.inf)
-        return least
-
-    def gains(self, splits: Splits) -> Floats:
-        """What the splits gain, on the scale of the terms. Mere rounding counts as nothing."""
-        gains = self.cost(self.sums.totals.astype(np.float64)) - splits.cost
-        return np.where(gains > TOLERANCE, gains, 0)
+    def _tally(self) -> Tally:
+        cost = self.target.cost
+        return Tally(self.ranks, cost, self.nodes, self.rows, self.terms, self.leaf_size)
 
 
-def _chosen(features: Ints, choice: Ints) -> Ints:
-    chosen: Ints = features[choice, 0 if features.shape[1] == 1 else np.arange(len(choice))]
+def _first_least(costs: Floats) -> Ints:
+    """The first row that holds each column's least cost, allowing for rounding."""
+    first: Ints = (costs <= costs.min(axis=0) + TOLERANCE).argmax(axis=0)
+    return first
+
+
+def _chosen(table: Ints, choice: Ints) -> Ints:
+    """Each node's chosen row of its own column, or of the one column that all nodes share."""
+    chosen: Ints = table[choice, 0 if table.shape[1] == 1 else np.arange(len(choice))]
     return chosen

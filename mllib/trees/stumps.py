@@ -10,6 +10,8 @@ from mllib.trees.ranks import midpoint
 from mllib.trees.structure import Tree
 from mllib.trees.targets import PRECISION, TOLERANCE
 
+MOST_SUMS = 2**17  # rows × features × classes. Beyond this, ordinary trees are quicker.
+
 
 class Stumps:
     def __init__(self, X: Floats, codes: Ints, n_classes: int, impurity: Impurity) -> None:

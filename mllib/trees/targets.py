@@ -6,17 +6,19 @@ not depend on the order of the rows, and a light node is as accurate as a heavy 
 """
 
 from functools import partial
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
 from mllib.arrays import Floats, Ints
 from mllib.trees.impurity import Cost, Impurity, class_cost, gini, squared_cost, squared_error
 from mllib.trees.segments import Segments
-from mllib.trees.sums import Terms
+from mllib.trees.squares import LIGHTEST, RunningSquares
+from mllib.trees.sums import RunningSums, Terms
 
 PRECISION = 52  # a node's weight is scaled to just under 2⁵², where floats still count exactly
 TOLERANCE = 256.0  # on that scale, costs closer than this differ only by rounding
+MANY_COUNTS = 1500  # classes times samples, from which Gini is quicker from sums of squares
 
 
 class Summary(NamedTuple):
@@ -24,23 +26,30 @@ class Summary(NamedTuple):
     value: Floats  # (nodes, outputs)
     impurity: Floats  # (nodes,)
 
-    def take(self, nodes: Ints | slice) -> "Summary":
-        return Summary(self.weight[nodes], self.value[nodes], self.impurity[nodes])
+    def take(self, nodes: Ints) -> "Summary":
+        return Summary(self.weight[nodes], self.value.take(nodes, axis=0), self.impurity[nodes])
 
 
-class Target(Protocol):
+class Target:
     cost: Cost
     n_sums: int
 
-    def summarise(self, rows: Ints, w: Floats, nodes: Segments) -> Summary: ...
+    def summarise(self, rows: Ints, w: Floats, nodes: Segments) -> Summary:
+        raise NotImplementedError
 
-    def terms(self, rows: Ints, w: Floats, nodes: Segments, summary: Summary) -> Terms: ...
+    def terms(self, rows: Ints, w: Floats, nodes: Segments, summary: Summary) -> Terms:
+        raise NotImplementedError
+
+    def running_sums(self, terms: Terms, nodes: Segments) -> RunningSums | RunningSquares:
+        return RunningSums(terms, nodes, self.cost)
 
     def unscale(self, gain: Floats, summary: Summary) -> Floats:
         """A gain computed from the terms, as N·g in the units of the data."""
+        return gain / weight_scale(summary.weight)
 
     def finish(self, summary: Summary) -> Summary:
         """The summary in the units of the data."""
+        return summary
 
 
 def weight_scale(weight: Floats) -> Floats:
@@ -53,11 +62,11 @@ def whole_weights(w: Floats, nodes: Segments, summary: Summary) -> Ints:
     return np.ceil(w * nodes.spread(weight_scale(summary.weight))).astype(np.int64)
 
 
-class Classes:
+class Classes(Target):
     def __init__(self, codes: Ints, n_classes: int, impurity: Impurity) -> None:
         self.codes = codes.astype(np.min_scalar_type(n_classes))
         self.n_sums, self.impurity = n_classes, impurity
-        self.cost: Cost = partial(class_cost, impurity)
+        self.cost = partial(class_cost, impurity)
 
     def summarise(self, rows: Ints, w: Floats, nodes: Segments) -> Summary:
         n_nodes = len(nodes.sizes)
@@ -70,11 +79,12 @@ class Classes:
     def terms(self, rows: Ints, w: Floats, nodes: Segments, summary: Summary) -> Terms:
         return Terms(self.n_sums, whole_weights(w, nodes, summary)[None], self.codes.take(rows))
 
-    def unscale(self, gain: Floats, summary: Summary) -> Floats:
-        return gain / weight_scale(summary.weight)
-
-    def finish(self, summary: Summary) -> Summary:
-        return summary
+    def running_sums(self, terms: Terms, nodes: Segments) -> RunningSums | RunningSquares:
+        weights, classes = terms.amounts[0], terms.classes
+        many = self.n_sums > 3 and self.n_sums * nodes.length > MANY_COUNTS
+        if many and classes is not None and self.impurity is gini and weights.min() >= LIGHTEST:
+            return RunningSquares(weights, classes, nodes)
+        return super().running_sums(terms, nodes)
 
 
 class TwoClasses(Classes):
@@ -95,13 +105,13 @@ class TwoClasses(Classes):
         return super().unscale(gain, summary) / 2
 
 
-class Numbers:
+class Numbers(Target):
     n_sums = 2
 
     def __init__(self, y: Floats) -> None:
         self.exponent = int(np.frexp(np.abs(y).max())[1])
         self.y = np.ldexp(y, -self.exponent)  # exact, and squares can no longer overflow
-        self.cost: Cost = squared_cost
+        self.cost = squared_cost
 
     def summarise(self, rows: Ints, w: Floats, nodes: Segments) -> Summary:
         # Centred first, so that a large offset in y cannot swamp its spread.
@@ -117,14 +127,16 @@ class Numbers:
 
     def terms(self, rows: Ints, w: Floats, nodes: Segments, summary: Summary) -> Terms:
         scaled = w * nodes.spread(weight_scale(summary.weight))
-        residual = self.y.take(rows) - nodes.spread(summary.value[:, 0])
+        residual = self.y.take(rows)
+        residual -= nodes.spread(summary.value[:, 0])
+        residual *= scaled
+        residual /= nodes.spread(np.sqrt(summary.impurity))
         terms = np.empty((2, len(rows)), dtype=np.int64)
-        terms[0] = np.ceil(scaled)
-        terms[1] = scaled * residual / nodes.spread(np.sqrt(summary.impurity))
+        terms[0], terms[1] = np.ceil(scaled, out=scaled), residual
         return Terms(2, terms)
 
     def unscale(self, gain: Floats, summary: Summary) -> Floats:
-        return np.ldexp(gain / weight_scale(summary.weight) * summary.impurity, 2 * self.exponent)
+        return np.ldexp(super().unscale(gain, summary) * summary.impurity, 2 * self.exponent)
 
     def finish(self, summary: Summary) -> Summary:
         value = np.ldexp(summary.value, self.exponent)

@@ -11,14 +11,18 @@ from mllib.errors import NotFittedError
 from mllib.trees import (
     DecisionTreeClassifier,
     DecisionTreeRegressor,
+    counting,
     estimators,
     export_text,
     grow,
     rule_lines,
+    segments,
     splits,
     sums,
+    targets,
 )
 from mllib.trees.impurity import gini
+from mllib.trees.ranks import Ranks
 from mllib.trees.targets import Classes
 from tests.contract import check_contract
 
@@ -109,6 +113,8 @@ def test_block_sizes_change_nothing(kind, params, levels, monkeypatch):
     monkeypatch.setattr(splits, "CACHE", 64)
     monkeypatch.setattr(sums, "CACHE", 128)
     monkeypatch.setattr(sums, "MANY", 8)
+    monkeypatch.setattr(counting, "CACHE", 64)
+    monkeypatch.setattr(segments, "LONG", 16)
     same_splits(whole, kind(random_state=0, **params).fit(X, y))
 
 
@@ -161,14 +167,60 @@ def test_a_large_tree_agrees_with_scikit_learn(kind):
     np.testing.assert_allclose(kind(**limits).fit(X, y).predict(X), theirs.predict(X))
 
 
-@given(seeds, st.sampled_from(KINDS), st.sampled_from([None, 5]), st.sampled_from([1, 6]))
-def test_counting_few_values_finds_the_splits_that_sorting_does(seed, kind, m, leaf):
+@given(
+    seeds,
+    st.sampled_from(["gini", "entropy", "misclassification", "squared_error"]),
+    st.sampled_from([None, 3, 6]),
+    st.sampled_from([1, 6]),
+    st.sampled_from([[3, 1.2, 1.2, 2, 0, 1.1, 3, 2], [1.1] * 6 + [0, 1.3], [2.1] * 8]),
+    st.sampled_from([2, 40, 10**6]),
+)
+def test_counting_few_values_finds_the_splits_that_sorting_does(
+    seed, criterion, m, leaf, levels, first_levels
+):
+    kind = KINDS[criterion == "squared_error"]
     X, y = problem(seed, kind, d=9)
-    X[:, 1:] = np.floor(X[:, 1:] * [3, 1.2, 1.2, 2, 0, 1.1, 3, 2])
-    model = kind(max_features=m, min_samples_leaf=leaf, random_state=0)
-    counted = clone(model).fit(X, y)
-    with patch.object(splits.Search, "_shortlist", lambda _, features: features):
-        same_splits(counted, model.fit(X, y))
+    X, w = np.floor(X * [first_levels, *levels]), np.random.default_rng(seed).random(len(y))
+    model = kind(criterion=criterion, max_features=m, min_samples_leaf=leaf, random_state=0)
+    with patch.object(splits, "worth_counting", lambda *_: True):
+        counted = clone(model).fit(X, y, w if seed % 2 else None)
+    with patch.object(splits, "worth_counting", lambda *_: False):
+        same_splits(counted, model.fit(X, y, w if seed % 2 else None))
+
+
+@given(seeds, st.integers(4, 40), st.sampled_from([None, 4]), st.sampled_from([0, 1, 5, 30]))
+def test_sums_of_squares_find_the_splits_that_class_counts_do(seed, K, levels, spread):
+    rng = np.random.default_rng(seed)
+    X, y = problem(seed, DecisionTreeRegressor, levels=levels)
+    y, w = y.argsort().argsort() * K // len(y), np.exp(spread * rng.random(len(y)))
+    model = DecisionTreeClassifier(min_samples_leaf=1 + seed % 3)
+    with patch.object(targets, "MANY_COUNTS", 0):
+        squared = clone(model).fit(X, y, w)
+    with patch.object(targets, "MANY_COUNTS", np.inf):
+        same_splits(squared, model.fit(X, y, w))
+
+
+@pytest.mark.parametrize("columns", ["continuous", "ties", "one-hot", "mixed"])
+@pytest.mark.parametrize("K", [0, 2, 30])
+def test_awkward_shapes_agree_with_scikit_learn(K, columns):
+    rng = np.random.default_rng(K)
+    X, _ = problem(K, DecisionTreeRegressor, n=2000, d=5, levels=6 if columns == "ties" else None)
+    if columns in ("one-hot", "mixed"):
+        indicators = np.eye(8)[(8 * X).astype(int)].reshape(len(X), -1)
+        X = np.hstack([indicators, X[:, : 2 * (columns == "mixed")]])
+    y, w = X @ rng.normal(size=X.shape[1]) + rng.normal(size=len(X)), rng.uniform(0.5, 2, len(X))
+    y, kind = y.argsort().argsort() * K // len(y) if K else y, KINDS[K == 0]
+    limits = {"max_depth": 5, "min_samples_split": 100}
+    theirs = getattr(reference, kind.__name__)(**limits).fit(X, y, w)
+    np.testing.assert_allclose(kind(**limits).fit(X, y, w).predict(X), theirs.predict(X))
+
+
+@given(seeds, st.sampled_from([0, 5e-324, 1, -1, 1e9, -1.7e308]))
+def test_ranks_tell_neighbouring_floats_apart(seed, centre):
+    X = centre + np.spacing(centre) * np.random.default_rng(seed).integers(-200, 200, (150, 3))
+    X[::7] *= -1
+    expected = [np.unique(x, return_inverse=True)[1] for x in X.T]
+    np.testing.assert_array_equal(Ranks(X).table, expected)
 
 
 @given(seeds, st.booleans(), st.sampled_from([0, 0.004]))
