@@ -339,7 +339,7 @@ def choose_figure(page):
             ),
         ],
         Panel(
-            clusters.bar_layer("scores"),
+            clusters.silhouette_layer("scores"),
             viz.rule("mean", "y", "Their mean", viz.PURPLE),
             x=Axis("Points, sorted within each cluster", (0, 300)),
             y=Axis("Silhouette, s", (-0.25, 1), format=".1f", ticks=[0, 0.5, 1]),
@@ -399,7 +399,7 @@ def choose_draw(
                 means={"x": every, "y": means},
                 now={"x": K - 1},
                 sse=Axis("SSE", (0, 5600 if choose_shape.value == "even" else 3800)),
-                scores=clusters.silhouette_bars(scores, model.labels_) if K > 1 else None,
+                scores=clusters.silhouettes(scores, model.labels_) if K > 1 else None,
                 mean={"y": scores.mean()},
                 **found,
             )
@@ -605,8 +605,10 @@ def names_figure(page):
         description="Two runs of k-means on the same points, and a table of how their cluster numbers correspond.",
         source=[kmeans.overlaps, kmeans.best_names],
         sklearn="""
+            from sklearn.cluster import KMeans
             from sklearn.metrics import adjusted_rand_score
 
+            first, second = (KMeans(4, n_init=10, random_state=seed).fit(X) for seed in (0, 1))
             adjusted_rand_score(first.labels_, second.labels_)  # 1 if only the numbers differ
         """,
     )

@@ -334,7 +334,7 @@ def shapes_figure(page):
                 title="Drag a point",
                 aspect=1,
                 exact=True,
-                heights=(200, 280),
+                heights=(200, 250),
                 gestures=[viz.Edit("shapes_edits")],
             ),
             viz.Listing("rows", "Row by row", height=200, aspect=1.1),
@@ -605,7 +605,7 @@ def signal_figure(page):
     def _histogram(name):
         return Panel(
             viz.lines(name, {"class 0": viz.BLUE, "class 1": viz.ORANGE}, interpolate="step"),
-            x=Axis("Standardised score", (-3.6, 3.6), ticks=[-3, 0, 3]),
+            x=Axis("Scaled score", (-3.6, 3.6), ticks=[-3, 0, 3]),
             y=Axis("Points", (0, 60), room=42),
             title=f"What the {name} sees",
             aspect=0.55,
@@ -743,7 +743,7 @@ def batch_figure(page):
 def batch_draw(batch, batch_only, batch_seed):
     @batch.live
     def _():
-        new, bounds = study.new_batch(batch_only.value, batch_seed.value), [(-5, 5)] * 2
+        new, bounds = study.new_batch(batch_only.value, batch_seed.value), [(-6, 6)] * 2
         right, wrong = (new.classifier.score(T, new.species) for T in (new.reused, new.refitted))
         reason = (
             "A batch much like the training rows can hide the mistake."
@@ -754,7 +754,7 @@ def batch_draw(batch, batch_only, batch_seed):
         return Frame(
             f"With the training fit, **{right:.0%}** of these {len(new.species)} penguins are named correctly. With a fresh fit, **{wrong:.0%}** are. {reason}",
             surface=viz.picture(viz.class_pixels(regions, 0.3), bounds),
-            **reaching(5, titles=("First score", "Second score")),
+            **reaching(6, titles=("First score", "Second score")),
             reused=xy(new.reused, label=new.species),
             refitted=xy(new.refitted, label=new.species),
             classes=viz.class_key(study.penguins().class_names),

@@ -293,7 +293,7 @@ def normal_figure(page):
             viz.Listing("working", "The normal equation", code=True, height=260, aspect=1.45),
             Panel(
                 viz.lines("ties", {"{ties_label}": viz.GOLD}),
-                viz.segments("length", {"Distance from zero": viz.GREY}, dashed=True),
+                viz.segments("length", {"Length": viz.GREY}, dashed=True),
                 viz.dots("chosen", {"Answer": viz.GREEN}, size=120),
                 x=Axis("Weight of x, θ₁", (-1, 1.5)),
                 y=Axis("Weight of the second, θ₂", (-1, 1.5), room=48),
@@ -378,7 +378,7 @@ def curve_figure(page):
         [
             draw.sine_panel(
                 viz.dots("unseen", {"Validation": viz.VALIDATION}, size=14, opacity=0.5),
-                viz.lines("others", {"{others_label}": viz.PURPLE}, strokeWidth=1, opacity=0.5),
+                viz.lines("others", {"{others_label}": viz.GREY}, strokeWidth=1, opacity=0.6),
                 viz.lines("fit", {"Fit": viz.PURPLE}, pin=True),
                 viz.dots("points", {"Training": viz.TRAINING}, size=60),
                 title="The fitted curve",
@@ -437,7 +437,7 @@ def curve_draw(curve, curve_luck, curve_n, curve_seed, degree, penalty):
             best = study.by_degree[0, :, 1].argmin()
             luck = {
                 "others": viz.stack(*others),
-                "others_label": "Other samples' fits",
+                "others_label": "Other fits",
                 "degree_range": viz.spread(regression.DEGREES, draw.error_runs(study.by_degree)),
                 "penalty_range": viz.spread(
                     regression.PENALTIES, draw.error_runs(study.by_penalty)
@@ -864,7 +864,7 @@ def oval_figure(page):
                 viz.lines("by_turn", {"Validation": viz.VALIDATION}, dots=True, pin=True),
                 viz.dots("now", {"This oval": viz.INK}, shape="ring", size=200, clip=False),
                 x=Axis("Direction (degrees)", (0, 180), format="d", ticks=[0, 45, 90, 135, 180]),
-                y=Axis("Mean squared error", (0, 0.45)),
+                y=Axis("Mean squared error", (0, 0.55)),
                 title="Every direction",
                 aspect=1,
                 heights=(190, 270),

@@ -107,10 +107,10 @@ def spoke_layer() -> Layer:
     return Layer([mark("spokes", "rule", "x y x2 y2", style)], [key])
 
 
-def bar_layer(data: str) -> Layer:
-    """x, y, x2, y2, label: bars in their cluster's colour."""
-    style = {"fill": _COLOUR, "opacity": 0.85}
-    return Layer([mark(data, "rect", "x y x2 y2", style)])
+def silhouette_layer(data: str) -> Layer:
+    """x, y, label: an outline filled with each cluster's colour."""
+    style = {"interpolate": "linear-closed", "fill": _COLOUR, "stroke": None, "opacity": 0.85}
+    return Layer([mark(data, "line", "x y", style, **_PATHS)], probed=data)
 
 
 def labelled(
@@ -161,10 +161,14 @@ def spokes(X: Floats, labels: Ints, centres: Floats) -> dict[str, Data]:
     return between(X.round(3), centres[labels].round(3), label=labels)
 
 
-def silhouette_bars(scores: Floats, labels: Ints) -> dict[str, Data]:
-    """Rows for `bar_layer`: a bar for each point, by cluster and then from highest to lowest."""
-    order, at = np.lexsort((-scores, labels)), np.arange(len(scores))
-    return {"x": at, "x2": at + 1, "y": 0, "y2": scores[order].round(3), "label": labels[order]}
+def silhouettes(scores: Floats, labels: Ints) -> dict[str, Array]:
+    """Rows for `silhouette_layer`: the clusters side by side, each from its highest to lowest."""
+    outlines = []
+    for k in range(labels.max() + 1):
+        heights, left = np.sort(scores[labels == k])[::-1], np.count_nonzero(labels < k)
+        x = left + np.r_[0, np.linspace(0, len(heights), len(heights)), len(heights)]
+        outlines.append(np.column_stack([x, np.r_[0, heights, 0]]).round(3))
+    return _paths(outlines)
 
 
 def voronoi_cells(centres: Floats, bounds: Data) -> list[list[Corner]]:

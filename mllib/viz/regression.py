@@ -187,7 +187,7 @@ def working(X: Floats, y: Floats, theta: Floats, singular: bool) -> dict[str, An
         "XᵀX θ = Xᵀy, written out:",
         *map(written_out, X.T @ X, X.T @ y),
         " ",
-        f"θ = {'X⁺y = ' if singular else ''}{vector(theta)}",
+        f"{'Shortest' if singular else 'Only'} answer: θ = {vector(theta)}",
     ]
     return {"text": text, "lit": np.arange(len(text)) == len(text) - 1}
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mllib.viz.clusters import clustering, trails, voronoi_cells
+from mllib.viz.clusters import clustering, silhouettes, trails, voronoi_cells
 
 BOUNDS = ((-6, 6), (-6, 6))
 
@@ -38,3 +38,9 @@ def test_a_trail_and_the_way_ahead_meet_at_the_current_centre():
     entries = trails(np.arange(8.0).reshape(4, 1, 2), moves=1)
     assert entries["trails"]["x"].tolist() == [0, 2]
     assert entries["ahead"]["x"].tolist() == [2, 4, 6]
+
+
+def test_silhouettes_stand_side_by_side_and_fall_within_each_cluster():
+    rows = silhouettes(np.array([0.2, -0.1, 0.7, 0.5, 0.9]), np.array([0, 1, 0, 1, 1]))
+    assert rows["y"].tolist() == [0, 0.7, 0.2, 0, 0, 0.9, 0.5, -0.1, 0]
+    assert rows["x"].tolist() == [0, 0, 2, 2, 2, 2, 3.5, 5, 5]
