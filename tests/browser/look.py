@@ -2,8 +2,9 @@
 
     python -m tests.browser.look forests FOLDER [VIEW ...] [--only FIGURE ...] [--query "B=5"]
 
-Views: light, dark and phone show the page in slices; ends shows each figure with every slider
-at its lowest and at its highest. Each figure's sentence and any console error is printed.
+Views: light, dark and phone show the page in slices; projector shows the first screen at 1280 x 720;
+ends shows each figure with every slider at its lowest and at its highest. Each figure's sentence is
+printed, with any console error, cut title, or figure that is too tall for the projector.
 """
 
 import argparse
@@ -11,8 +12,8 @@ from pathlib import Path
 
 from tests.browser.harness import NOTEBOOKS, Visit, chromium, serve
 
-VIEWS = {"light": 1280, "dark": 1280, "phone": 390, "ends": 1280}
-SLICE = 1800
+VIEWS = {"light": 1280, "dark": 1280, "phone": 390, "projector": 1280, "ends": 1280}
+SLICE, PROJECTOR = 1800, 720
 
 
 def whole_page(visit: Visit, stem: Path) -> None:
@@ -25,6 +26,20 @@ def whole_page(visit: Visit, stem: Path) -> None:
         page.locator("#App").evaluate("(app, top) => app.scrollTo(0, top)", top)
         page.wait_for_timeout(300)
         page.screenshot(path=f"{stem}-{k}.png")
+
+
+def projector(visit: Visit, stem: Path) -> None:
+    visit.page.set_viewport_size({"width": 1280, "height": PROJECTOR})
+    visit.page.locator("#App").evaluate("app => app.scrollTo(0, 0)")
+    visit.page.screenshot(path=f"{stem}.png")
+    for k, name in enumerate(visit.names):
+        card, says = visit.card(name), visit.card(name).locator(".says").bounding_box()
+        height = says["y"] + says["height"] - (card.bounding_box()["y"] if k else 0)
+        if height > PROJECTOR:
+            print(f"{name} needs {height:.0f} px, down to its sentence.")
+        cut = "titles => titles.filter(t => t.scrollWidth > t.clientWidth).map(t => t.textContent)"
+        for title in card.locator(".title").evaluate_all(cut):
+            print(f"{name} has a title that is cut: {title}")
 
 
 def figures(visit: Visit, names: list[str], stem: Path, key: str | None = None) -> None:
@@ -59,7 +74,7 @@ def main() -> None:
                 figures(visit, names, stem)
             else:
                 print(*(f"{name}: {visit.says(name)}" for name in names), sep="\n")
-                whole_page(visit, stem)
+                (projector if view == "projector" else whole_page)(visit, stem)
             print(*visit.faults, sep="\n")
             visit.page.close()
 
