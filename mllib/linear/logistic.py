@@ -44,8 +44,9 @@ class LogisticRegression(GeneralisedLinearModel, LinearClassifier):
         if not (totals := np.bincount(codes, given)).all():
             raise ValueError(f"Every row of class {self.classes_[totals.argmin()]} has weight 0.")
         rows, codes, weights, n = weighted_rows(X, codes, given)
-        indicators = class_indicators(codes, K)
-        family, statistic = (BERNOULLI, indicators[1:]) if K == 2 else (SOFTMAX, indicators)
+        family = BERNOULLI if K == 2 else SOFTMAX
+        statistic = codes[None].astype(np.float64) if K == 2 else class_indicators(codes, K)
+        del given, codes  # on a long table, each is as large as a column
         self._fit_family(family, rows, statistic, weights, n, 1 / (C * n), init, squeeze=False)
 
     def predict_proba(self, X: Data) -> Floats:
