@@ -34,6 +34,6 @@ def leading_axes(covariance: Floats, k: int) -> tuple[Floats, Floats] | None:
             errors = np.linalg.norm(mixtures @ image - values[:, None] * (mixtures @ Q), axis=1)
             if (errors <= 1e-12 * values + 2e-15 * values[0]).all():
                 return np.maximum(values, 0) * scale, mixtures @ Q
-            if errors.max() > values[0] * 1e-12 ** ((step / steps) ** 1.5):
+            if errors.max() > values[0] * 1e-12 ** ((step / steps) ** 1.2):
                 return None  # too slow to arrive in time
     return None
