@@ -14,6 +14,7 @@ from mllib.arrays import Data, Floats, Ints
 from mllib.base import Regressor
 from mllib.linear.base import IterativeModel, weighted_rows
 from mllib.linear.coordinates import Coordinates, choose_coordinates
+from mllib.linear.directions import NEVER_EXACT
 from mllib.linear.families import (
     FAMILIES,
     POISSON,
@@ -24,15 +25,8 @@ from mllib.linear.families import (
     Poisson,
 )
 from mllib.linear.inference import dispersion, standard_errors
-from mllib.linear.newton import (
-    NEVER_EXACT,
-    Newton,
-    Point,
-    at,
-    head_start,
-    minimise,
-    pin_common_shift,
-)
+from mllib.linear.minimise import Newton, Point, at, head_start, minimise
+from mllib.linear.newton import pin_common_shift
 from mllib.linear.objective import Objective
 from mllib.linear.path import as_path
 from mllib.validation import (
