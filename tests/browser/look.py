@@ -2,9 +2,9 @@
 
     python -m tests.browser.look forests FOLDER [VIEW ...] [--only FIGURE ...] [--query "B=5"]
 
-Views: light, dark and phone show the page in slices; projector shows the first screen at 1280 x 720;
-ends shows each figure with every slider at its lowest and at its highest. Each figure's sentence is
-printed, with any console error, cut title, or figure that is too tall for the projector.
+Views: light, dark and phone show the page in slices; projector shows its first screen at
+1280 x 720; ends shows each figure with every slider at its lowest and at its highest. Each
+figure's sentence is printed, with any console error, cut title, or figure too tall to project.
 """
 
 import argparse
