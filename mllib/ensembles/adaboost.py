@@ -1,23 +1,19 @@
 """AdaBoost: fit a weak learner, raise the weight of its mistakes, and let all the learners vote."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from mllib.arrays import Array, Bools, Data, Floats, Ints, Seed
-from mllib.base import clone
+from mllib.arrays import Array, Bools, Data, Floats, Seed
 from mllib.ensembles.additive import AdditiveClassifier
-from mllib.ensembles.members import MetaEstimator, checked_member, reseeded, takes_weights
+from mllib.ensembles.learners import WeakLearners
+from mllib.ensembles.members import MetaEstimator
 from mllib.linear.families import one_hot, sigmoid, softmax
-from mllib.trees import DecisionTreeClassifier
-from mllib.trees.impurity import IMPURITIES
-from mllib.trees.ranks import Ranks
-from mllib.trees.structure import Tree, join, shares
-from mllib.trees.stumps import MOST_SUMS, Stumps
-from mllib.trees.walk import find_leaves, value_blocks
+from mllib.trees.structure import Tree, shares
+from mllib.trees.walk import value_blocks
 from mllib.validation import as_matrix, as_rng, as_weights, check_int, check_number
 
 LIGHTEST = 1e-250  # no weight falls below this, so that every mistake still counts
@@ -71,7 +67,8 @@ class AdaBoostClassifier(AdditiveClassifier, MetaEstimator):
         vars(self).pop("n_features_in_", None)  # unfitted until the first round is over
         codes = self._learn_two_or_more_classes(y, len(matrix))
         K, floor, w = len(self.classes_), LIGHTEST * (w > 0), shares(w / w.max())
-        fit_learner = self._learner(matrix, codes, w > 0)
+        self._learners = WeakLearners(self.estimator, self.classes_)
+        fit_learner = self._learners.fitter(matrix, codes, w > 0, as_rng(self.random_state))
         self.initial_score_ = np.zeros(1 if K == 2 else K)
         self._alphas: list[float] = []
         self._errors: list[float] = []
@@ -119,23 +116,12 @@ class AdaBoostClassifier(AdditiveClassifier, MetaEstimator):
     def trees_(self) -> Tree | None:
         """The learners as one `Tree`, if they are trees."""
         self._require_fitted()
-        if type(self._template) is not DecisionTreeClassifier:
-            return None
-        done = self._assembled[0].n_trees if self._assembled else 0
-        if new := range(done, self.n_estimators_):
-            parts = (
-                [self._stumps.as_tree(new)]
-                if self._stumps
-                else [self._members[t].tree_ for t in new]
-            )
-            self._assembled: list[Tree] = [join(self._assembled + parts)]
-        return self._assembled[0]
+        return self._learners.trees(self.n_estimators_) if self._learners.are_trees else None
 
     @property
     def estimators_(self) -> list[Any]:
-        if (trees := self.trees_) and self._stumps and len(self._members) < self.n_estimators_:
-            self._members: list[Any] = [self._template._holding(t, self) for t in trees.separate()]
-        return self._members[: self.n_estimators_]
+        self._require_fitted()
+        return self._learners.models(self.n_estimators_, like=self)
 
     @property
     def feature_importances_(self) -> Floats:
@@ -181,45 +167,6 @@ class AdaBoostClassifier(AdditiveClassifier, MetaEstimator):
         with np.errstate(divide="ignore"):
             return softmax(np.log(as_weights(sample_weight, len(codes))) - lead)
 
-    def _learner(self, X: Floats, codes: Ints, used: Bools) -> Callable[[Floats], Ints]:
-        """A function that fits one more learner to some weights, and returns its classes for X."""
-        template = clone(checked_member(self.estimator, DecisionTreeClassifier(max_depth=1)))
-        if not takes_weights(template):
-            raise ValueError(f"AdaBoost needs an estimator that takes sample_weight: {template!r}.")
-        rng, labels = as_rng(self.random_state), self.classes_.take(codes)
-        self._template, self._members, self._assembled = template, [], []
-        self._stumps: Stumps | None = None
-        small = X.size * len(self.classes_) <= MOST_SUMS
-        if _is_plain_stump(template) and small and used.all() and (X[0] != X).any():
-            self._stumps = Stumps(X, codes, len(self.classes_), IMPURITIES[template.criterion])
-            return self._stumps.fit
-        if type(template) is DecisionTreeClassifier:
-            return self._tree_learner(X, labels, used, rng)
-
-        def fit_learner(w: Floats) -> Ints:
-            self._members.append(member := reseeded(template, rng))
-            member.fit(X, labels, sample_weight=w)
-            return self._codes(member.predict(X), len(X))
-
-        return fit_learner
-
-    def _tree_learner(
-        self, X: Floats, labels: Array, used: Bools, rng: np.random.Generator
-    ) -> Callable[[Floats], Ints]:
-        """The same for trees, which share the work of ranking X and numbering the classes."""
-        template: DecisionTreeClassifier = self._template
-        ranks, target = Ranks(X), template._target(labels, used)
-        template._remember_columns(X)
-
-        def fit_tree(w: Floats) -> Ints:
-            member = reseeded(template, rng)
-            tree = member._grow(ranks, target, w[None], as_rng(member.random_state))
-            self._members.append(member._holding(tree, like=template))
-            classes: Ints = tree.value.argmax(axis=1).take(find_leaves(tree, X)[0])
-            return classes
-
-        return fit_tree
-
     def _votes(self, classes: Array, alphas: Floats) -> Floats:
         """α·h for the classes that learners chose, along a new last axis."""
         K = len(self.classes_)
@@ -238,8 +185,7 @@ class AdaBoostClassifier(AdditiveClassifier, MetaEstimator):
             yield from (block for _, block in value_blocks(trees, X))
             return
         for t in rounds:
-            classes = self.classes_.searchsorted(self._members[t].predict(X))
-            yield self._votes(classes, np.array(self._alphas[t]))[None]
+            yield self._votes(self._learners.predict(t, X), np.array(self._alphas[t]))[None]
 
     def _decision(self, F: Floats, n_rounds: int) -> Floats:
         """scikit-learn's: the mean vote, where a learner gives 1 for and −1/(K − 1) against."""
@@ -251,11 +197,3 @@ class AdaBoostClassifier(AdditiveClassifier, MetaEstimator):
         if F.shape[-1] == 1:
             return sigmoid(F * np.array([-2, 2]))
         return softmax(self._decision(F, n_rounds) / (len(self.classes_) - 1))
-
-
-def _is_plain_stump(model: Any) -> bool:
-    """Whether the model is a tree of depth 1, with at most its criterion and seed changed."""
-    if type(model) is not DecisionTreeClassifier or model.criterion not in IMPURITIES:
-        return False
-    plain = replace(model, criterion="gini", random_state=None)
-    return plain.get_params() == DecisionTreeClassifier(max_depth=1).get_params()

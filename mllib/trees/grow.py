@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mllib.arrays import Array, Floats, Ints
+from mllib.arrays import Array, Bools, Floats, Ints
+from mllib.trees.choice import best_drawn_splits, best_splits
 from mllib.trees.draws import FeatureDraws, child_keys
+from mllib.trees.memory import CACHE, blocks, keep_freed_memory
 from mllib.trees.ranks import Ranks, midpoint
-from mllib.trees.segments import CACHE, Segments, blocks, keep_freed_memory
-from mllib.trees.splits import Search, Splits
+from mllib.trees.segments import Segments
+from mllib.trees.splits import OpenNodes, Splits
 from mllib.trees.structure import Tree, join
 from mllib.trees.targets import Summary, Target
 
@@ -124,58 +126,39 @@ class Grower:
             rows, w, summary = rows.take(kept), w.take(kept), summary.take(parents)
             nodes, owner, keys = Segments(sizes[parents]), owner[parents], keys[parents]
 
-        terms = target.terms(rows, w, nodes, summary)
-        search = Search(self.ranks, target, nodes, rows, terms, limits.min_samples_leaf)
-        cost, feature, last_left, order = splits = self._search(search, keys)
-        worth = cost < np.inf
-        if limits.min_impurity_decrease > 0:
-            worth &= target.unscale(search.gains(splits), summary) >= self.least_gain[owner]
-        del terms, search
-
-        first_right = last_left + 1
-        below, above = rows[order[last_left]], rows[order.take(first_right, mode="clip")]
-        if nodes.is_one_long_run:  # its ranks are read fastest in the rows' order
-            goes_right = np.zeros(nodes.length, dtype=bool)
-            goes_right[order[first_right.item() :]] = True
-            order = np.concatenate([*(~goes_right).nonzero(), *goes_right.nonzero()])
+        splits, worth = self._choose(rows, w, nodes, summary, owner, keys)
+        order, first_right = splits.order, splits.last_left + 1
+        below, above = rows[order[splits.last_left]], rows[order.take(first_right, mode="clip")]
+        if nodes.is_one_long_run:
+            order = _ascending_sides(order, first_right.item())
         sizes = nodes.sizes.repeat(2)  # of the children: left, right, left, right, …
         sizes[::2] = first_right - nodes.starts
         sizes[1::2] -= sizes[::2]
+        made = parents, splits.feature, below, above
         if np.count_nonzero(worth) < len(worth):
             order, sizes = order[nodes.spread(worth)], sizes[worth.repeat(2)]
-            parents, feature, owner = parents[worth], feature[worth], owner[worth]
-            below, above, keys = below[worth], above[worth], keys[worth]
+            made = parents[worth], splits.feature[worth], below[worth], above[worth]
+            owner, keys = owner[worth], keys[worth]
         owner = owner.repeat(2)
         keys = child_keys(keys) if self.draws else owner
         children = Frontier(rows.take(order), w.take(order), sizes, owner, keys)
-        return Grown(*described, parents, feature, below, above), children if len(order) else None
+        return Grown(*described, *made), children if len(order) else None
 
-    def _search(self, search: Search, keys: Ints) -> Splits:
-        if self.draws is None:
-            return search.best(self.all_features)
-        splits = search.best(self.draws.deal(keys, self.draws.m))
-        stuck = splits.cost == np.inf
-        if self.draws.m < self.draws.d and stuck.any():
-            self._draw_again(self.draws, search, keys, splits, stuck)
-        return splits
-
-    def _draw_again(
-        self, draws: FeatureDraws, search: Search, keys: Ints, splits: Splits, stuck: Array
-    ) -> None:
-        """Where all m features were constant, go on to the first one that is not."""
-        (places,) = search.nodes.spread(stuck).nonzero()
-        nodes, rows = Segments(search.nodes.sizes[stuck]), search.rows[places]
-        ranks = self.ranks.table.take(rows, axis=1)
-        varies = np.logical_or.reduceat(
-            ranks != nodes.spread(ranks[:, nodes.starts]), nodes.starts, axis=1
-        )
-        dealt, each = draws.deal(keys[stuck], draws.d), np.arange(len(nodes.sizes))
-        feature = dealt[varies[dealt, each].argmax(axis=0), each]
-        terms = search.terms.take(places)
-        again = Search(self.ranks, self.target, nodes, rows, terms, search.leaf_size)
-        found = again.best(feature[None])
-        splits.cost[stuck], splits.feature[stuck] = found.cost, found.feature
-        splits.last_left[stuck], splits.order[places] = places[found.last_left], places[found.order]
+    def _choose(
+        self, rows: Ints, w: Floats, nodes: Segments, summary: Summary, owner: Ints, keys: Ints
+    ) -> tuple[Splits, Bools]:
+        """Each node's best split, and whether it gains enough to be made."""
+        target, limits = self.target, self.limits
+        terms = target.terms(rows, w, nodes, summary)
+        task = OpenNodes(self.ranks, target, nodes, rows, terms, limits.min_samples_leaf)
+        if self.draws:
+            splits = best_drawn_splits(task, self.draws, keys)
+        else:
+            splits = best_splits(task, self.all_features)
+        worth = splits.cost < np.inf
+        if limits.min_impurity_decrease > 0:
+            worth &= target.unscale(task.gains(splits), summary) >= self.least_gain[owner]
+        return splits, worth
 
     def _assemble(self, levels: Iterator[tuple[int, Grown]]) -> Tree:
         depths, parts = zip(*levels, strict=True)
@@ -199,6 +182,13 @@ class Grower:
             depth=np.array(depths, dtype=np.int32).repeat(widths),
             owner=nodes.owner.astype(np.int32),
         )
+
+
+def _ascending_sides(order: Ints, n_left: int) -> Ints:
+    """The same two children, each in the order of the rows, in which ranks are read fastest."""
+    goes_right = np.zeros(len(order), dtype=bool)
+    goes_right[order[n_left:]] = True
+    return np.concatenate([np.flatnonzero(~goes_right), np.flatnonzero(goes_right)])
 
 
 def _joined(parts: Sequence[tuple[Array, ...]]) -> Iterator[Array]:

@@ -55,6 +55,7 @@ def gini_cost(sums: tuple[Floats, Floats]) -> Floats:
 def squared_cost(sums: Floats | tuple[Any, Any], l2: float = 0) -> Floats:
     """N·I = Σy² − S²/N for a node with sums = (N, S = Σy), less the Σy² that no split changes.
 
+    Trees score two-class Gini with this too: 2p(1 − p) is half the squared error of labels y = ±1.
     A penalty λ·value² on the leaf shrinks its value to S/(N + λ), and the cost with it.
     """
     N, S = sums

@@ -5,7 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from mllib.arrays import Bools, Floats, Ints
-from mllib.trees.segments import CACHE, Segments
+from mllib.trees.memory import CACHE
+from mllib.trees.segments import Segments
 
 
 class Ranks:

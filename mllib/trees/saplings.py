@@ -14,8 +14,8 @@ import numpy as np
 from mllib.arrays import Array, Floats, Ints
 from mllib.trees.grow import Limits
 from mllib.trees.impurity import squared_cost, squared_error
+from mllib.trees.memory import keep_freed_memory
 from mllib.trees.ranks import midpoint
-from mllib.trees.segments import keep_freed_memory
 from mllib.trees.structure import Tree
 from mllib.trees.targets import PRECISION
 from mllib.trees.walk import step_down

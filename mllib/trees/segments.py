@@ -4,14 +4,12 @@ The samples of a node lie side by side on the last axis of an array, and the nod
 another. One numpy call then does for every node what a textbook does in a loop over them.
 """
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from mllib.arrays import Array, Bools, Floats, Ints
 
-CACHE = 200_000  # numbers that are worked on at a time, so that they stay in the processor's cache
 LONG = 2**14  # places, from which a single run is worth treating apart
 
 
@@ -106,11 +104,7 @@ class Sorter:
         keys, mask = np.multiply(ranks, self.width, dtype=self.kind), self.width - 1
         keys += self.base
         keys.sort()
-        tied = None
-        if self.has_ties:
-            tied, values = np.empty(keys.shape, dtype=bool), (keys | mask).ravel()
-            np.equal(values[:-1], values[1:], out=tied.ravel()[:-1])
-            tied[:, -1] = True
+        tied = equals_next(keys | mask) if self.has_ties else None
         keys &= mask
         order = keys.astype(np.intp, copy=False)
         if self.origin is not None:
@@ -127,20 +121,9 @@ class Sorter:
         return order
 
 
-def keep_freed_memory() -> None:
-    """Stop the C allocator from returning each temporary array's pages to the system.
-
-    Fetching them again can take a third of the time. Once it has seen one large block freed, glibc
-    keeps twice that much in hand. The block is never written to, so it costs nothing.
-    """
-    np.empty(2**24, dtype=np.uint8)
-
-
-def blocks(sizes: Ints, limit: int) -> Iterator[tuple[slice, slice]]:
-    """Groups of whole runs, as (runs, places), each a single run or at most `limit` places."""
-    ends = sizes.cumsum()
-    run = place = 0
-    while run < len(sizes):
-        stop = max(int(ends.searchsorted(place + limit, side="right")), run + 1)
-        yield slice(run, stop), slice(place, int(ends[stop - 1]))
-        run, place = stop, int(ends[stop - 1])
+def equals_next(table: Ints) -> Bools:
+    """Whether each entry equals the next in its row. The last has no cut after it, so it counts."""
+    tied = np.empty(table.shape, dtype=bool)
+    np.equal(table.ravel()[:-1], table.ravel()[1:], out=tied.ravel()[:-1])
+    tied[:, -1] = True
+    return tied

@@ -6,8 +6,10 @@ import numpy as np
 
 from mllib.arrays import Bools, Floats, Ints
 from mllib.trees.impurity import squared_cost
+from mllib.trees.memory import in_steps
 from mllib.trees.ranks import Ranks
 from mllib.trees.saplings import Sapling, SaplingGrower
+from mllib.trees.segments import equals_next
 
 MOST_ROWS = 2**21  # so that node, rank and row fit one integer
 CELLS = 2**14  # values that are worked on at a time, so that they stay in the processor's cache
@@ -24,15 +26,15 @@ class SortingGrower(SaplingGrower):
     """A node keeps the same stretch of places in every feature's order, from `start` to `end`."""
 
     def prepare(self, ranks: Ranks) -> "SortingGrower":
-        n, d = self.X.shape
+        n = len(self.X)
         if n > MOST_ROWS:
             raise ValueError(f"Exact splits need at most {MOST_ROWS:,} rows: set max_bins.")
         self.bits = (n - 1).bit_length()
         kind: type[np.integer] = np.int32 if 3 * self.bits < 32 else np.int64
         keys = ranks.table.astype(kind) << self.bits | np.arange(n, dtype=kind)
         self.step = max(CELLS // n, 1)
-        self.keys = [keys[first : first + self.step] for first in range(0, d, self.step)]
-        self.has_ties = bool(ranks.n_values.min() < n)
+        self.keys = in_steps(keys, self.step)
+        self.has_ties = ranks.has_ties
         self.at_root = [self._arrange(part.copy()) for part in self.keys]
         self.counts = np.arange(1.0, n + 1)
         self.edges = np.zeros(n + 1)
@@ -41,12 +43,7 @@ class SortingGrower(SaplingGrower):
     def _arrange(self, keys: Ints) -> Arrangement:
         keys.sort()
         order = (keys & (1 << self.bits) - 1).astype(np.intp)
-        if not self.has_ties:
-            return Arrangement(order, None)
-        keys >>= self.bits
-        tied = np.zeros(keys.shape, dtype=bool)
-        np.equal(keys.ravel()[:-1], keys.ravel()[1:], out=tied.ravel()[:-1])
-        return Arrangement(order, tied)
+        return Arrangement(order, equals_next(keys >> self.bits) if self.has_ties else None)
 
     def _grow(self, sapling: Sapling, terms: Ints, rows: Ints | None) -> Ints:
         keys = self.keys if rows is None else [part.take(rows, axis=1) for part in self.keys]

@@ -7,7 +7,8 @@ import numpy as np
 
 from mllib.arrays import Floats, Ints
 from mllib.trees.impurity import Cost
-from mllib.trees.segments import CACHE, Segments
+from mllib.trees.memory import CACHE
+from mllib.trees.segments import Segments
 
 MANY = 2048  # samples, from which saving arithmetic matters more than saving calls
 

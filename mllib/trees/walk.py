@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mllib.arrays import Floats, Ints
-from mllib.trees.segments import keep_freed_memory
+from mllib.trees.memory import keep_freed_memory
 from mllib.trees.structure import Tree
 
 WALKERS = 2**15  # pairs of a tree and a row that walk together, few enough to stay in cache

@@ -11,6 +11,7 @@ from mllib.errors import NotFittedError
 from mllib.trees import (
     DecisionTreeClassifier,
     DecisionTreeRegressor,
+    choice,
     counting,
     estimators,
     export_text,
@@ -182,9 +183,9 @@ def test_counting_few_values_finds_the_splits_that_sorting_does(
     X, y = problem(seed, kind, d=9)
     X, w = np.floor(X * [first_levels, *levels]), np.random.default_rng(seed).random(len(y))
     model = kind(criterion=criterion, max_features=m, min_samples_leaf=leaf, random_state=0)
-    with patch.object(splits, "worth_counting", lambda *_: True):
+    with patch.object(choice, "worth_counting", lambda *_: True):
         counted = clone(model).fit(X, y, w if seed % 2 else None)
-    with patch.object(splits, "worth_counting", lambda *_: False):
+    with patch.object(choice, "worth_counting", lambda *_: False):
         same_splits(counted, model.fit(X, y, w if seed % 2 else None))
 
 

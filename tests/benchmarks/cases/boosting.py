@@ -44,13 +44,13 @@ def histograms(classes, max_depth, n_estimators):
     )
 
 
-def fitting(n, d, classes=0, kind="continuous", rival=None, **params):
+def fitting(n, d, classes=0, kind="continuous", rival=None, seed=0, **params):
     X, y = friedman(n, d, classes, kind=kind)
     fresh, truth = friedman(5000, d, classes, seed=1, kind=kind)
     name = "GradientBoosting" + ("Classifier" if classes else "Regressor")
-    ours = getattr(ensembles, name)(random_state=0, **params)
+    ours = getattr(ensembles, name)(random_state=seed, **params)
     theirs = (
-        rival(classes, **params) if rival else getattr(ensemble, name)(random_state=0, **params)
+        rival(classes, **params) if rival else getattr(ensemble, name)(random_state=seed, **params)
     )
 
     def error(model):
@@ -58,6 +58,16 @@ def fitting(n, d, classes=0, kind="continuous", rival=None, **params):
         return np.mean(predicted != truth if classes else (predicted - truth) ** 2)
 
     return Race(lambda: ours.fit(X, y), lambda: theirs.fit(X, y), error)
+
+
+def subsampled():
+    """Ten seeds, since the error of one varies by 4% in either library."""
+    races = [fitting(300, 10, subsample=0.5, max_features=3, seed=seed) for seed in range(10)]
+    return Race(
+        lambda: [race.ours() for race in races],
+        lambda: [race.theirs() for race in races],
+        lambda models: np.mean([races[0].quality(model) for model in models]),
+    )
 
 
 def staged_curve():
@@ -91,7 +101,7 @@ CASES = [
     Case("boosting shape: depth 1", partial(fitting, 300, 10, max_depth=1), 2),
     Case("boosting shape: depth 6", partial(fitting, 300, 10, max_depth=6), 2),
     Case("boosting shape: Huber loss", partial(fitting, 300, 10, loss="huber"), 2),
-    Case("boosting shape: subsampled", partial(fitting, 300, 10, subsample=0.5, max_features=3), 2),
+    Case("boosting shape: subsampled, 10 seeds", subsampled, 2),
     Case("boosting shape: 5 classes", partial(fitting, 300, 10, 5, n_estimators=30), 2),
     Case("boosting shape: 30 rows", partial(fitting, 30, 5), 2),
     Case("boosting shape: wide, 200 x 2,000", partial(fitting, 200, 2000, n_estimators=10)),
