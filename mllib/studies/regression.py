@@ -65,7 +65,7 @@ def parameters(model: Data) -> Floats:
     return np.append(model.intercept_, model.coef_)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Bowl:
     """The shape of J for a line: J(θ) = least + ½ (θ − best)ᵀ H (θ − best), with H = XᵀX/n."""
 

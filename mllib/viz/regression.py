@@ -10,6 +10,7 @@ from mllib.arrays import Data, Floats
 from mllib.datasets import Dataset
 from mllib.linear import LocallyWeightedRegression
 from mllib.studies.regression import Bowl, hypothesis
+from mllib.studies.sharing import cached
 from mllib.viz.frames import Rows, curves, stack
 from mllib.viz.gestures import Drag, Gesture
 from mllib.viz.images import on_grid, picture, signed_pixels
@@ -127,6 +128,7 @@ def square_rows(theta: Data, data: Dataset) -> Rows:
     return {**sides, "x2": sides["x"] + np.copysign(1, theta[1]) * r, "tip": tips}
 
 
+@cached()
 def bowl_entries(bowl: Bowl, centred: bool = False) -> dict[str, Rows]:
     """J is quadratic, so its contours are exact ellipses. They are evenly spaced in distance."""
     centre = np.zeros(2) if centred else bowl.best
