@@ -192,7 +192,8 @@ def tuning_text(problem):
         "The **confusion matrix** shows which classes are taken for which."
         if problem.task == "classification"
         else "A **residual** is the actual value less the prediction: look for a bend or a funnel."
-    } Each row is predicted by the model that did not see it.
+    } Each row is predicted by the model that did not see it. While a new curve fills in, the last
+    one stays as a pale line.
     """)
 
 
@@ -444,12 +445,17 @@ def clusters_text():
 
 
 @app.cell
-def clusters_figure(full, page):
+def clusters_figure(full, page, study):
+    def _labelled():
+        found = study.structure(full.value).wait()
+        return tables.safe_csv(found.labelled(study.table, page.controls["K"].value))
+
+    labels_file = Download(page, "Each row's cluster", "clusters.csv", _labelled)
     K = page.slider("K", "Clusters, K", range(2, structure.MAX_CLUSTERS + 1), 3)
     clusters = page.figure(
         "clusters",
         *pictures.cluster_panels(),
-        controls=[K, full],
+        controls=[K, full, bench.Unlinked("Download", [labels_file])],
         description="The rows along two principal components, coloured by cluster, and how well each K fits.",
         source=[structure.find_structure],
     )
@@ -467,16 +473,6 @@ def clusters_draw(K, clusters, full, study):
         )
 
     return
-
-
-@app.cell
-def clusters_download(page, study):
-    def _labelled():
-        found = study.structure(page.controls["full"].value).wait()
-        return tables.safe_csv(found.labelled(study.table, page.controls["K"].value))
-
-    labels_file = Download(page, "Download each row's cluster", "clusters.csv", _labelled)
-    mo.Html(labels_file.text)
 
 
 @app.cell

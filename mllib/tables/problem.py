@@ -95,13 +95,14 @@ def make_problem(
     check_choice("task", task, (None, "classification", "regression"))
     rng = as_rng(check_int("seed", seed, 0))
     X = _features(table, target, features)
-    task = task or infer_task(table.get_column(target))
-    y, known = target_values(table.get_column(target), task)
+    column = table.get_column(target)
+    task = task or infer_task(column)
+    y, known = target_values(column, task)
     rare, notes = np.zeros(len(y), dtype=bool), []
     if not known.all():
         notes.append(f"Rows with no target, which are only predicted: {(~known).sum():,}.")
     if task == "classification":
-        rare[known] = in_rare_class(y[known], target, notes)
+        rare[known] = in_rare_class(y[known], column, notes)
     rows = np.flatnonzero(known & ~rare)
     if len(rows) < MIN_ROWS:
         raise TableError(f"Comparing models takes {MIN_ROWS} rows with a target, not {len(rows)}.")

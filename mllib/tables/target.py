@@ -64,19 +64,22 @@ def target_values(column: pl.Series, task: Task) -> tuple[Array, Bools]:
     return as_text(column).fill_null("").to_numpy(), known
 
 
-def in_rare_class(labels: Array, target: str, notes: list[str]) -> Bools:
+def in_rare_class(labels: Array, target: pl.Series, notes: list[str]) -> Bools:
     series = pl.Series(labels.tolist())
     counts = by_frequency(series)
     rare = counts.filter(pl.col("count") < MIN_CLASS_ROWS)["label"]
     rows, kept = series.is_in(rare.implode()).to_numpy(), len(counts) - len(rare)
     if kept > MAX_CLASSES or rows.sum() > len(rows) / 2:
         raise TableError(
-            f"{quote(target)} has {len(counts):,} different values in {len(rows):,} rows: too many "
-            f"to be classes (the limit is {MAX_CLASSES}). Choose regression, or another target.",
+            f"{quote(target.name)} has {len(counts):,} different values in {len(rows):,} rows: too "
+            f"many to be classes (at most {MAX_CLASSES}, of {MIN_CLASS_ROWS} rows or more each). "
+            f"Choose {'regression, or ' * (kind_of(target) != 'category')}another target.",
             "task",
         )
     if kept == 1 and len(rare):
-        raise TableError(f"Only one class of {quote(target)} has {MIN_CLASS_ROWS} rows or more.")
+        raise TableError(
+            f"Only one class of {quote(target.name)} has {MIN_CLASS_ROWS} rows or more."
+        )
     if len(rare):
         notes.append(
             f"Rows set aside because their class has fewer than {MIN_CLASS_ROWS}: "

@@ -124,7 +124,7 @@ def test_uploads(visit, tmp_path, tmp_path_factory):
         shows(visit, "board", "No target: principal components")
         expect(visit.card("tune")).to_have_count(0, timeout=PATIENCE_MS)
         shows(visit, "clusters", "3 clusters")
-        assert download(visit, "each row's cluster").count("\n") == 61
+        assert download(visit, "Each row's cluster").count("\n") == 61
         visit.card("board").get_by_role("button", name="Link to this").click()
         assert page.get_by_label("Link to these settings").input_value().endswith("&target=none")
         page.goto("about:blank")
