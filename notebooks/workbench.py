@@ -445,17 +445,12 @@ def clusters_text():
 
 
 @app.cell
-def clusters_figure(full, page, study):
-    def _labelled():
-        found = study.structure(full.value).wait()
-        return tables.safe_csv(found.labelled(study.table, page.controls["K"].value))
-
-    labels_file = Download(page, "Each row's cluster", "clusters.csv", _labelled)
+def clusters_figure(full, page):
     K = page.slider("K", "Clusters, K", range(2, structure.MAX_CLUSTERS + 1), 3)
     clusters = page.figure(
         "clusters",
         *pictures.cluster_panels(),
-        controls=[K, full, bench.Unlinked("Download", [labels_file])],
+        controls=[K, full],
         description="The rows along two principal components, coloured by cluster, and how well each K fits.",
         source=[structure.find_structure],
     )
@@ -473,6 +468,16 @@ def clusters_draw(K, clusters, full, study):
         )
 
     return
+
+
+@app.cell
+def clusters_download(page, study):
+    def _labelled():
+        found = study.structure(page.controls["full"].value).wait()
+        return tables.safe_csv(found.labelled(study.table, page.controls["K"].value))
+
+    labels_file = Download(page, "Each row's cluster", "clusters.csv", _labelled)
+    mo.Html(f"<div class='ml-toolbar'>{bench.Unlinked('Download', [labels_file]).html()}</div>")
 
 
 @app.cell
