@@ -30,7 +30,7 @@ with app.setup:
     from mllib.studies.sharing import abreast
     from mllib.trees import paint_each
     from mllib.viz import Axis, Frame, Panel, rounds
-    from mllib.viz.magnitudes import signed
+    from mllib.viz.magnitudes import scientific, signed
 
     SHAPES = ["spirals", "moons", "wave", "circle", "quadrants", "diagonal", "pocket"]
     LOSSES = {"Squared": "squared_error", "Absolute": "absolute_error", "Huber": "huber"}
@@ -100,7 +100,7 @@ def opening_draw(data, depth, nu, opening, t, tiles_show):
             training, test = (1 - model.staged_error(*each) for each in (train, data.held_out()))
             sizes, tips = (6 + 150 * np.abs(r)).round(1), [f"residual {v:.3f}" for v in r]
             yield Frame(
-                f"Tree {now} is fitted to what is still unexplained: residuals of mean size **{np.abs(r).mean():.3f}**. With it the model gets {training[now - 1]:.1%} of these points right, and **{test[now - 1]:.1%}** of 1,000 new ones. Each thumbnail gives that score for its round.",
+                f"Tree {now} is fitted to what is still unexplained: residuals of mean size **{scientific(np.abs(r).mean())}**. With it the model gets {training[now - 1]:.1%} of these points right, and **{test[now - 1]:.1%}** of 1,000 new ones. Each thumbnail gives that score for its round.",
                 progress=progress,
                 tree_title=f"Tree {now}: area is residual",
                 tree=viz.picture(pushes(step, 0.45), train.bounds),
@@ -550,12 +550,13 @@ def order_draw(order, order_all, order_depth, order_seed):
             return viz.picture(viz.signed_pixels(boosting.interaction(F), 4), [(0, 1), (0, 1)])
 
         probes = boosting.interaction_probes()
+        blank = " Stumps are additive, so their map is blank." if order_depth.value == 1 else ""
         depths = [k for k in (1, 2, 3, 6) if k != order_depth.value]
         depths = depths if order_all.value else depths[:1]
         for progress, (run, *others) in abreast(*map(boost, [order_depth.value, *depths])):
             named = {f"depth {k}": other for k, other in zip(depths, others, strict=True)}
             yield Frame(
-                f"At depth {order_depth.value}, the mixed difference after 1,000 rounds is **{boosting.mixed_difference(run.scores('Corners', 1000)):.2f}**; the true function's is {boosting.mixed_difference(probes['Corners'].y):.2f}. The best test error is **{run.best('Test')[1]:.2f}**. Compare {best_tests(named)}.",
+                f"At depth {order_depth.value}, the mixed difference after 1,000 rounds is **{boosting.mixed_difference(run.scores('Corners', 1000)):.2f}**; the true function's is {boosting.mixed_difference(probes['Corners'].y):.2f}. The best test error is **{run.best('Test')[1]:.2f}**. Compare {best_tests(named)}.{blank}",
                 progress=progress,
                 test=rounds.thinned({"This depth": run.errors["Test"]}),
                 learnt=drawn(run.scores("Slice", 1000)),

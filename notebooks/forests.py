@@ -26,6 +26,7 @@ with app.setup:
     from mllib.viz import Axis, Frame, Panel
     from mllib.viz.grids import count_grid
     from mllib.viz.magnitudes import counted
+    from mllib.viz.rounds import moves
 
     PROBLEMS = {
         "Friedman, d = 10": "friedman10",
@@ -522,7 +523,7 @@ def judge_bagging(study, d, m=3):
     bagging, forest, wins = study.by_m[d], study.by_m[m], study.wins(m, d)
     verdict = "The forest wins" if wins >= 8 else "Bagging wins" if wins <= 2 else "They are level"
     best = min(study.by_m, key=lambda k: study.by_m[k].mse)
-    return f"From bagging to m = {m}, ρ goes from {bagging.rho:.2f} to {forest.rho:.2f}, and bias² from {bagging.bias2[-1]:.2f} to {forest.bias2[-1]:.2f}. The MSE goes from **{bagging.mse:.3g} to {forest.mse:.3g}**, and falls on {wins} of the 10 training sets of 200 rows. **{verdict}.** The least MSE is at m = {best}."
+    return f"From bagging to m = {m}, ρ goes from {bagging.rho:.2f} to {forest.rho:.2f}, and bias² from {bagging.bias2[-1]:.3g} to {forest.bias2[-1]:.3g}. The MSE goes from **{bagging.mse:.3g} to {forest.mse:.3g}**, and falls on {wins} of the 10 training sets of 200 rows. **{verdict}.** The least MSE is at m = {best}."
 
 
 @app.cell
@@ -816,7 +817,7 @@ def lines_draw(lines, lines_B, lines_seed):
             yield frame(
                 [*linear, *((trees.bias2[k], trees.variance[k]) for k in (0, last))],
                 (1 + 2 * study.progress) / 3,
-                f"Bagging with B = {b + 1} takes the linear model's variance from **{linear[0][1]:.2f} to {linear[1][1]:.2f}**, beside a bias² of {linear[1][0]:.2f}. It takes the trees' from **{trees.variance[0]:.2f} to {trees.variance[last]:.2f}**.",
+                f"Bagging with B = {b + 1} takes the linear model's variance from **{linear[0][1]:.2f} to {linear[1][1]:.2f}**, beside a bias² of {linear[1][0]:.2f}. The trees' variance **{moves(trees.variance[0], trees.variance[last], 2)}**.",
             )
 
     return

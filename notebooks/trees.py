@@ -466,7 +466,7 @@ def overfit_figure(page):
             _scores(
                 "by_leaf",
                 "By leaf size, at this depth",
-                Axis("Smallest leaf", (1, 80), log=True),
+                Axis("Smallest leaf", (0.85, 95), log=True),
                 aspect=0.68,
             ),
         ],
