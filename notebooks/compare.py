@@ -4,6 +4,8 @@ __generated_with = "0.26.1"
 app = marimo.App(width="medium", app_title="Choosing a model")
 
 with app.setup:
+    from itertools import accumulate
+
     import marimo as mo
     import numpy as np
 
@@ -96,31 +98,32 @@ def opening_draw(data, opening, product, shown):
     @opening.live
     def _():
         sample, held_out = data.dataset, data.held_out(120, data.elements["seed"].value)
-        models, training, validation = zip(
-            *(
-                compare.entrant(name, sample, held_out, product.value and name == "Logistic")
-                for name in NAMES
-            ),
-            strict=True,
+        k, logistic = shown.value - 1, "With x₁x₂, logistic" if product.value else "Logistic"
+        entrants = (
+            [compare.entrant(name, sample, held_out, product.value and name == "Logistic")]
+            for name in NAMES
         )
-
-        k, best = shown.value - 1, compare.winner(np.array(validation))
-        logistic = "With x₁x₂, logistic" if product.value else "Logistic"
-        tiles = viz.tiles([surface(model, sample, 36) for model in models], NAMES, 3)
-        return Frame(
-            f"**{NAMES[best]}** leads on the 120 validation points, with **{validation[best]:.1%}**; the majority baseline gets {validation[0]:.1%}. {logistic} regression gets **{validation[1]:.1%}**. The depth-8 tree gets {training[5]:.0%} in training and {validation[5]:.1%} in validation.",
-            title=TITLES[k] + (", with x₁x₂" if product.value and k == 1 else ""),
-            surface=viz.picture(surface(models[k], sample, 80), sample.bounds),
-            models=tiles | {"lit": tiles["item"] == shown.value},
-            table={
-                "Model": NAMES,
-                "Training": [f"{score:.1%}" for score in training],
-                "Validation": [f"{score:.1%}" for score in validation],
-                "lit": np.arange(9) == k,
-            },
-            **viz.scatter(sample),
-            **viz.true_boundary(sample),
-        )
+        for so_far in paced(accumulate(entrants), 0.015 if len(sample.X) > 100 else np.inf):
+            if (done := len(so_far)) <= max(k, 5):  # the picture and the sentence need these
+                continue
+            models, training, validation = zip(*so_far, strict=True)
+            best = compare.winner(np.array(validation))
+            tiles = viz.tiles([surface(model, sample, 36) for model in models], NAMES[:done], 3)
+            yield Frame(
+                f"**{NAMES[best]}** leads on the 120 validation points, with **{validation[best]:.1%}**; the majority baseline gets {validation[0]:.1%}. {logistic} regression gets **{validation[1]:.1%}**. The depth-8 tree gets {training[5]:.0%} in training and {validation[5]:.1%} in validation.",
+                progress=done / 9,
+                title=TITLES[k] + (", with x₁x₂" if product.value and k == 1 else ""),
+                surface=viz.picture(surface(models[k], sample, 80), sample.bounds),
+                models=tiles | {"lit": tiles["item"] == shown.value},
+                table={
+                    "Model": NAMES[:done],
+                    "Training": [f"{score:.1%}" for score in training],
+                    "Validation": [f"{score:.1%}" for score in validation],
+                    "lit": np.arange(done) == k,
+                },
+                **viz.scatter(sample),
+                **viz.true_boundary(sample),
+            )
 
     return
 
