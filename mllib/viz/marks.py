@@ -82,7 +82,8 @@ def band(data: str, series: Series, label: str = "", **style: Any) -> Layer:
     detail = {"field": "series", "type": "nominal"}
     style = {"opacity": 0.17} | style
     chart = mark(data, "area", "x y y2", style, color=lookup("series", series), detail=detail)
-    return Layer([chart], [Key(label, GREY, "area")])
+    colour, *others = set(series.values())
+    return Layer([chart], [Key(label, GREY if others else colour, "area")])
 
 
 def dots(

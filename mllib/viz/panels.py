@@ -162,7 +162,8 @@ def _channel(channel: str, axis: Axis, room: int) -> dict[str, Any]:
     guide: dict[str, Any] = {"tickCount": {"expr": f"max(3, ceil({length} / 70))"}}
     if axis.log:
         scale["type"] = "log"
-        guide = {"labelExpr": "format(datum.value, abs(log(datum.value)) > 10 ? '~e' : ',~r')"}
+        plain = "inrange(datum.value, [0.001, 20000])"  # anything longer would touch the title
+        guide = {"labelExpr": f"format(datum.value, {plain} ? ',~r' : '~e')"}
         guide["values"] = {"expr": f"logTicks({live}.domain)"}
     else:
         scale["zero"] = False

@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 
 from mllib.site.pages import ALWAYS_STATIC, export_site
-from mllib.site.runtime import FETCHED, build_runtime
+from mllib.site.runtime import FETCHED, PURE, build_runtime
 from tests.browser.harness import ROOT, Visit, chromium, host
 from tests.notebooks.driver import LESSONS
 from tests.wasm.answers import answers
@@ -48,7 +48,7 @@ def site(scratch: Path, names: list[str]) -> None:
 
 
 def models(scratch: Path) -> None:
-    pure = ["marimo", "pytest", "sortedcontainers"]
+    pure = [*PURE, "pytest", "sortedcontainers"]
     build_runtime(scratch / "runtime", pure, [*FETCHED, "hypothesis>=6.150,<7"])
     (scratch / "expected.json").write_text(json.dumps(answers()))
     (requests, asking), (hearing, replies) = os.pipe(), os.pipe()

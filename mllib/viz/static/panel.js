@@ -60,6 +60,17 @@ class PanelView {
   close() {}
 }
 
+/** A column's heading and cells. Numbers are padded with unseen digits, to line up their points. */
+function columnCells(name, values) {
+  const className = values.some((value) => typeof value === "number") ? "number" : "";
+  const texts = values.map((value) => formatValue(value, 4));
+  const tails = texts.map((text) => text.match(/\.\d+$/)?.[0] ?? "");
+  const longest = tails.reduce((a, b) => (b.length > a.length ? b : a), "");
+  const cells = texts.map((text) => element("td", { className }, text));
+  if (className) cells.forEach((cell, i) => (cell.dataset.pad = longest.slice(tails[i].length)));
+  return [element("th", { className }, name), ...cells];
+}
+
 class ListingView extends PanelView {
   constructor(panel) {
     super(panel);
@@ -74,14 +85,9 @@ class ListingView extends PanelView {
 
   draw(entries) {
     const { lit = [], ...columns } = entries.get(this.panel.data) ?? {};
-    const cell = (tag, value, name) => {
-      const numeric = columns[name].some((v) => typeof v === "number");
-      return element(tag, { className: numeric ? "number" : "" }, formatValue(value, 4));
-    };
-    const names = Object.keys(columns);
-    const head = element("tr", {}, ...names.map((name) => cell("th", name, name)));
-    const rows = toRows(columns).map((row, i) =>
-      element("tr", { className: lit[i] ? "lit" : "" }, ...names.map((n) => cell("td", row[n], n))),
+    const cells = Object.entries(columns).map(([name, values]) => columnCells(name, values));
+    const [head, ...rows] = (cells[0] ?? [null]).map((_, i) =>
+      element("tr", { className: lit[i - 1] ? "lit" : "" }, ...cells.map((column) => column[i])),
     );
     this.box.replaceChildren(element("table", {}, ...(this.panel.code ? [] : [head]), ...rows));
     const last = rows[lit.lastIndexOf(true)];
