@@ -338,7 +338,9 @@ def rules_draw(depth, full, rules, study):
     def _():
         shallow = Choice("tree", {"max_depth": depth.value}, full.value)
         tree = yield from study.fitted(shallow).result()
-        for standing in study.standing(shallow):
+        folds = study.standing(shallow)
+        yield pictures.rules_frame(study, tree, folds.newest, full.value)  # before any more folds
+        for standing in folds:
             yield pictures.rules_frame(study, tree, standing, full.value)
 
     return

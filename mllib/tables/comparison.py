@@ -98,15 +98,15 @@ def cross_validate(
         name=name, model=model, rows=len(y), scored=scored.copy(), answers=answers
     )
     for train, held_out in problem.folds.split(X, y):
-        seen = thinned(train, RESCORED_ROWS)
+        rows, seen = X[held_out], thinned(train, RESCORED_ROWS)
         try:
             fitted = clone(model).fit(X[train], y[train])
-            answers[held_out], scored[held_out] = fitted.predict(X[held_out]), True
+            answers[held_out], scored[held_out] = fitted.predict(rows), True
             standing = replace(
                 standing,
                 scores=(*standing.scores, fitted.measure(y[held_out], answers[held_out])),
                 training_scores=(*standing.training_scores, fitted.score(X[seen], y[seen])),
-                unseen=standing.unseen + sum(fitted.preparer_.unseen(X[held_out]).values()),
+                unseen=standing.unseen + sum(fitted.preparer_.unseen(rows).values()),
                 scored=scored.copy(),
             )
         except (ValueError, ArithmeticError) as error:
