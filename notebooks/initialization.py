@@ -493,6 +493,7 @@ def training_draw(
                 losses[cure] = run.step_loss.clip(max=100)
                 if run.diverged:
                     scores[cure], P = "diverged", np.full((2, 2, 2), 0.5)
+                    losses[cure] = np.pad(losses[cure], (0, study.STEPS - run.t[-1]), "edge")
                 else:
                     size = 48 if run.progress == 1 else 16
                     scores[cure] = f"{study.accuracy(run, new):.0%}"

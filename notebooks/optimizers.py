@@ -221,7 +221,7 @@ def momentum_text():
 
     So a step is the sum of all the pushes so far, with one from $k$ steps ago faded by $\beta^k$. Across the valley
     they keep changing sign, and cancel. Along it they agree, and add up. On a steady slope they add up to
-    $1 + \beta + \beta^2 + \dots$ pushes, which makes an **effective step size** of $\alpha/(1-\beta)$.
+    $1 + \beta + \beta^2 + \dots$ pushes, which makes an **effective step size** of ${\alpha/(1-\beta)}$.
     """)
 
 
@@ -319,7 +319,7 @@ def map_text():
     Each cell of this map is a real run, 4,500 in all. With no momentum, along its bottom edge, the ball does plain gradient descent.
 
     The ball behaves like a weight on a spring, with $1 - \beta$ as the friction. With too much friction it creeps, and with too little it
-    swings. Between the two lies **critical damping**, at $\beta = (1 - \sqrt{\alpha h})^2$. Momentum also raises the speed limit, from $2/h$ to $2(1+\beta)/h$.
+    swings. Between the two lies **critical damping**, at ${\beta = (1 - \sqrt{\alpha h})^2}$. Momentum also raises the speed limit, from $2/h$ to $2(1+\beta)/h$.
     Tuned well, it needs a number of steps in proportion to $\sqrt\kappa$, where gradient descent needs $\kappa$.
     """)
 

@@ -91,7 +91,7 @@ class Trip:
         special = {
             ("A", 0): "A₀ = x",
             ("A", LAST): f"P = σ(Z{i})",
-            ("L", LAST): "L = −log P" if self.p.delta[LAST].item() < 0 else "L = −log(1 − P)",
+            ("L", LAST): "L = −log P" if self.p.delta[LAST].item() <= 0 else "L = −log(1 − P)",
             ("delta", LAST): f"δ{i} = P − y",
             ("update", 0): "L after the step",
         }

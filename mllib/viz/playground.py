@@ -19,6 +19,7 @@ from mllib.viz.formulas import number, unit_backward, unit_forward
 from mllib.viz.frames import stack
 from mllib.viz.gestures import Pick
 from mllib.viz.images import class_pixels, grid, on_grid, picture, signed_pixels
+from mllib.viz.magnitudes import scientific
 from mllib.viz.marks import class_key, image, mark
 from mllib.viz.panels import Axis, Key, Layer, Panel
 from mllib.viz.plane import scatter
@@ -69,7 +70,7 @@ def network_panel(pick: str) -> Panel:
         title="{diagram_title}",
         aspect=WIDTH / (HEIGHT + HEADING),
         exact=True,
-        heights=(270, 340),
+        heights=(240, 340),
         gestures=[Pick(pick)],
     )
 
@@ -142,14 +143,14 @@ class Scene:
                 f"**Training diverged at step {run.t[-1]}.** Each step overshot by more than the "
                 "last, so the weights grew without end. Lower the step size α."
             )
-        losses = [f"{loss:.3g}" for loss in run.losses[-1]]
+        losses = [scientific(loss) for loss in run.losses[-1]]
         status = f"Step {run.t[-1]}: loss **{losses[0]}**"
         for test in held_out:
             status += f", test **{losses[1]}**"
             if test.class_names:
                 status += f" ({accuracy(self.recipe, run, test):.0%} right)"
         if run.losses[-1, 0] > 2 * run.losses[0, 0]:
-            status += f". It began at {run.losses[0, 0]:.3g}: **try a smaller step size**"
+            status += f". It began at {scientific(run.losses[0, 0])}: **try a smaller step size**"
         return f"{status}. At the ring, {self._formula()}."
 
     def _formula(self) -> str:
@@ -196,7 +197,7 @@ class Scene:
         images = [_heatmaps(outputs, 1, strength) for outputs in maps]
         if self.backward:
             blame = [_blur(self.data.X, delta, size) for delta in self._backprop.delta.values()]
-            return [images[0], *(_heatmaps(b, 1e-300, strength) for b in blame)]
+            return [images[0], *(_heatmaps(b, 1e-300, strength) for b in _relative(blame))]
         alone = P[..., None] * np.eye(len(P))[:, None, None]  # each class without the others
         return [*images, prediction_pixels(alone, net.head.name, strength)]
 
