@@ -18,14 +18,7 @@ class Ranks:
         step = max(CACHE // 8 // n, 1)
         for first in range(0, d, step):
             columns = np.ascontiguousarray(X[:, first : first + step].T)
-            above = columns > columns.min(axis=1, keepdims=True)
-            if (~above | (columns == columns.max(axis=1, keepdims=True))).all():
-                self.table[first : first + step] = above  # two values need no sorting
-                continue
-            order, ordered = _sort_each(columns)
-            ranks = np.zeros(columns.shape, dtype=self.table.dtype)
-            np.cumsum(ordered[:, 1:] != ordered[:, :-1], axis=1, out=ranks[:, 1:])
-            self.table[first : first + step].ravel()[order] = ranks
+            _rank(columns, out=self.table[first : first + step])
         self.n_values: Ints = self.table.max(axis=1).astype(np.intp) + 1  # in each feature
         self.n_ranks = int(self.n_values.max())
         self.has_ties = bool(self.n_values.min() < n)
@@ -61,6 +54,17 @@ class Ranks:
         return self.table.take(cells, mode="clip")
 
 
+def _rank(columns: Floats, out: Ints) -> None:
+    above = columns > columns.min(axis=1, keepdims=True)
+    if (~above | (columns == columns.max(axis=1, keepdims=True))).all():
+        out[:] = above  # two values need no sorting
+        return
+    order, ordered = _sort_each(columns)
+    ranks = np.zeros_like(out)
+    np.cumsum(ordered[:, 1:] != ordered[:, :-1], axis=1, out=ranks[:, 1:])
+    out.ravel()[order] = ranks
+
+
 def _sort_each(columns: Floats) -> tuple[Ints, Floats]:
     """The flat places that sort each column, and its sorted values.
 
@@ -77,8 +81,8 @@ def _sort_each(columns: Floats) -> tuple[Ints, Floats]:
     order += firsts
     ordered = columns.take(order, mode="clip")
     if (ordered[:, 1:] < ordered[:, :-1]).any():
-        again = ordered.argsort(kind="stable") + firsts
-        return order.take(again), ordered.take(again)
+        order = np.take_along_axis(order, ordered.argsort(kind="stable"), axis=1)
+        columns.take(order, mode="clip", out=ordered)
     return order, ordered
 
 

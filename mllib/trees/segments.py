@@ -78,6 +78,8 @@ class Sorter:
         self.width: Any = width
         self.origin: Ints | None = None
         self.slots = n_ranks if runs.is_one_long_run and not has_ties and 6 * n > n_ranks else 0
+        if self.slots:
+            return
         fits = len(runs.sizes) * n_ranks * width < 2**32
         if fits or len(runs.sizes) == 1:
             self.kind = np.uint32 if fits else np.int64
@@ -116,7 +118,8 @@ class Sorter:
         order = np.empty(ranks.shape, dtype=np.intp)
         for row, each in zip(order, ranks, strict=True):
             slots = np.full(self.slots, -1, dtype=np.int32)
-            slots[each.astype(np.intp)] = self.base.view(np.int32)
+            row[:] = each  # as an index, this is quicker than the narrower ranks
+            slots[row] = np.arange(len(row), dtype=np.int32)
             row[:] = slots if len(row) == len(slots) else slots.compress(slots >= 0)
         return order
 
