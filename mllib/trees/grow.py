@@ -81,15 +81,16 @@ class Grower:
 
     def grow(self, weights: Array) -> Tree:
         """One tree for each row of `weights`, of shape (B, n). A sample of weight 0 is left out."""
-        batches = blocks(np.count_nonzero(weights, axis=1), BATCH)
+        sizes = np.count_nonzero(weights, axis=1)
+        batches = (self._levels(weights, sizes, trees) for trees, _ in blocks(sizes, BATCH))
         # A cut after a node's last sample divides by zero, and is never chosen.
         with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-            return join([self._assemble(self._levels(weights, trees)) for trees, _ in batches])
+            return join([self._assemble(levels) for levels in batches])
 
-    def _levels(self, weights: Array, trees: slice) -> Iterator[tuple[int, Grown]]:
+    def _levels(self, weights: Array, sizes: Ints, trees: slice) -> Iterator[tuple[int, Grown]]:
         """All the nodes of these trees with their depth, level by level."""
         self.least_gain = self.limits.min_impurity_decrease * weights[trees].sum(axis=1)
-        following, depth = [self._roots(weights[trees], trees)], 0
+        following, depth = [self._roots(weights[trees], sizes[trees], trees)], 0
         while following:
             level = following[0] if len(following) == 1 else Frontier(*_joined(following))
             following = []
@@ -99,11 +100,11 @@ class Grower:
                 following += [children] if children else []
             depth += 1
 
-    def _roots(self, weights: Array, trees: slice) -> Frontier:
+    def _roots(self, weights: Array, sizes: Ints, trees: slice) -> Frontier:
         owner = np.arange(len(weights))
         keys = self.draws.root_keys[trees] if self.draws else owner
         (cells,) = (weights.ravel() > 0).nonzero()
-        sizes, n = np.count_nonzero(weights, axis=1), weights.shape[1]
+        n = weights.shape[1]
         w = weights.ravel() if len(cells) == weights.size else weights.take(cells)
         cells -= (n * owner).repeat(sizes)
         return Frontier(cells, w.astype(np.float64, copy=False), sizes, owner, keys)

@@ -103,7 +103,8 @@ class Sorter:
         """The order that sorts each row's runs, and whether the next sorted rank is the same."""
         if self.slots:
             return self._deal_out(ranks), None
-        keys, mask = np.multiply(ranks, self.width, dtype=self.kind), self.width - 1
+        keys, mask = ranks.astype(self.kind), self.width - 1
+        keys *= self.width
         keys += self.base
         keys.sort()
         tied = equals_next(keys | mask) if self.has_ties else None

@@ -122,7 +122,7 @@ class Numbers(Target):
         wy = w * y
         mean, mean_of_squares = nodes.sum(wy) / weight, nodes.sum(wy * y) / weight
         impurity = squared_error(mean, mean_of_squares)
-        impurity *= impurity > 1e-10 * mean_of_squares  # equal values leave only rounding
+        impurity[impurity <= 1e-10 * mean_of_squares] = 0  # equal values leave only rounding
         return Summary(weight, (centre + mean)[:, None], impurity)
 
     def terms(self, rows: Ints, w: Floats, nodes: Segments, summary: Summary) -> Terms:
