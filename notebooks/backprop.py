@@ -430,7 +430,7 @@ def race_draw(race, race_n, race_width):
             loop, product = 1e6 * np.array([times.loop, times.product])
             k = min(backprop.BATCHES.index(race_n.value), len(loop) - 1)
             yield Frame(
-                f"For n = {race_n.value}, the loop took {scientific(loop[k])} microseconds and the product {scientific(product[k])}: a ratio of **{scientific(loop[k] / product[k])}**.",
+                f"For n = {race_n.value:,}, the loop took {scientific(loop[k])} microseconds and the product {scientific(product[k])}: a ratio of **{scientific(loop[k] / product[k])}**.",
                 progress=times.progress,
                 times=viz.curves(
                     backprop.BATCHES[: len(loop)],

@@ -522,11 +522,11 @@ def order_figure(page):
                 y=TEST_ERROR,
                 title="On the test set, at ν = 0.1",
             ),
-            viz.plane(viz.image("learnt", _scale), title="Learnt interaction"),
+            viz.plane(viz.image("learnt", _scale), title="Learned interaction"),
             viz.plane(viz.image("real", _scale), title="True interaction"),
         ],
         controls=[order_depth, order_all, order_seed],
-        description="Test error by round for a depth, and maps of the interaction between two features, as learnt and as it really is.",
+        description="Test error by round for a depth, and maps of the interaction between two features, as learned and as it really is.",
         source=[boosting.mixed_difference, boosting.interaction],
         sklearn="""
             from sklearn.ensemble import GradientBoostingRegressor

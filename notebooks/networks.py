@@ -598,7 +598,7 @@ def xor_draw(xor, xor_activation, xor_starts, xor_step, xor_width):
             solved, dead = right == 4, alive == 0
             P = run.net.predict(run.theta, cells).reshape(20, 32, 32, 2)
             captions = np.where(dead, "all dead", [f"{k} of 4" for k in right])
-            says = f"At step {run.t[-1]}, XOR is solved from **{solved.sum()} of the 20** starts. To count, each point's own class must get a probability above 0.6."
+            says = f"At step {run.t[-1]:,}, XOR is solved from **{solved.sum()} of the 20** starts. To count, each point's own class must get a probability above 0.6."
             if dead.any():
                 says += f" Every unit is dead in **{dead.sum()}** of them, for a loss of {run.losses[-1, 0, dead].mean():.3f}. A coin toss scores log 2 = 0.693."
             return Frame(
@@ -697,7 +697,7 @@ def space_draw(
 
         def frame(run):
             return Frame(
-                f"At step {run.t[-1]}, the head's straight line through hidden space gets **{playground.accuracy(recipe, run, sample):.1%}** of the points right. In input space, logistic regression's line gets **{networks.best_line(sample).score(*sample):.1%}**.",
+                f"At step {run.t[-1]:,}, the head's straight line through hidden space gets **{playground.accuracy(recipe, run, sample):.1%}** of the points right. In input space, logistic regression's line gets **{networks.best_line(sample).score(*sample):.1%}**.",
                 title="Hidden space"
                 if space_bend.value == 1
                 else f"{space_bend.value:.0%} of the way there",
@@ -899,7 +899,7 @@ def frozen_draw(frozen, frozen_h, frozen_s, frozen_start):
             says, surfaces = "", {}
             if h in learned:
                 few, many = (random_features.narrowest(m) or "over 1000" for m in (learned, random))
-                says = f"With {h} units, learned features get **{learned[h].accuracy:.1%}** of 1000 new points right, and random ones **{random[h].accuracy:.1%}**. Of these widths, 90% takes **{few}** learned units or **{many}** random ones. The narrowest layer moved {moves[0]:.1f} times its starting size, and the widest {moves[-1]:.1f}."
+                says = f"With {h} units, learned features get **{learned[h].accuracy:.1%}** of 1,000 new points right, and random ones **{random[h].accuracy:.1%}**. Of these widths, 90% takes **{few}** learned units or **{many}** random ones. The narrowest layer moved {moves[0]:.1f} times its starting size, and the widest {moves[-1]:.1f}."
                 surfaces = {"learned": shading(learned[h]), "random": shading(random[h])}
             return Frame(
                 says,

@@ -199,7 +199,13 @@ def split_figure(page):
         ],
         controls=[threshold, feature, split_data, split_criterion],
         description="A split chosen by hand, above the gain of every candidate threshold, with the running class counts.",
-        source=[impurity.gini, impurity.class_cost, impurity.gain, Search.candidates],
+        source=[
+            impurity.gini,
+            impurity.class_cost,
+            impurity.gain,
+            Search.candidates,
+            impurity.squared_cost,
+        ],
         sklearn="""
             from sklearn.tree import DecisionTreeClassifier
 
@@ -538,14 +544,14 @@ def pruning_text():
     ### Grow first, then prune
 
     Stopping early can miss a good split that lies behind a poor one. Instead, grow the full tree and
-    charge a price $\alpha$ for every leaf. **Cost-complexity pruning** keeps the subtree with the least
+    charge a price $\lambda$ for every leaf. **Cost-complexity pruning** keeps the subtree with the least
 
     $$
-    \text{training error} + \alpha \cdot \text{leaves}
+    \text{training error} + \lambda \cdot \text{leaves}
     $$
 
     Here plain error is the right measure: the splits are already found, and we are judging
-    predictions. Choose $\alpha$ on **validation** points, set aside for that purpose, so that the test
+    predictions. Choose $\lambda$ on **validation** points, set aside for that purpose, so that the test
     points stay unseen.
     """)
 
@@ -554,7 +560,7 @@ def pruning_text():
 def pruning_figure(page):
     alpha = page.slider(
         "alpha",
-        "Price of a leaf, α",
+        "Price of a leaf, λ",
         log_steps(0.0005, 0.5, (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 7)),
         0.002,
     )
@@ -577,8 +583,8 @@ def pruning_figure(page):
                     {"Training": viz.TRAINING, "Validation": viz.VALIDATION},
                     interpolate="step-after",
                 ),
-                viz.rule("now", "x", "This α"),
-                x=Axis("Price of a leaf, α", (0.0005, 0.5), log=True),
+                viz.rule("now", "x", "This λ"),
+                x=Axis("Price of a leaf, λ", (0.0005, 0.5), log=True),
                 y=Axis("Error", (0, 0.55), format=".0%"),
                 title="The pruning path",
                 aspect=1.1,
@@ -591,7 +597,7 @@ def pruning_figure(page):
         sklearn="""
             from sklearn.tree import DecisionTreeClassifier
 
-            # scikit-learn prunes by the impurity that grew the tree, not by error.
+            # scikit-learn calls the price ccp_alpha, and prunes by impurity, not by error.
             path = DecisionTreeClassifier().cost_complexity_pruning_path(X, y)
             subtrees = [DecisionTreeClassifier(ccp_alpha=a).fit(X, y) for a in path.ccp_alphas]
         """,
@@ -611,7 +617,7 @@ def pruning_draw(alpha, pruning, pruning_noise, pruning_seed):
         training, validation, test = path.errors
         prices = [*np.maximum(path.alphas, 1e-4), 1]
         return Frame(
-            f"At this price the tree keeps **{tree.get_n_leaves()} of its {path.full.get_n_leaves()}** leaves, and errs on {validation[path.step(alpha.value)]:.1%} of the validation points. Validation prefers **{leaves(path.leaves[path.chosen])}**, from α = {path.alphas[path.chosen]:.2g}. That tree's test error is **{test[path.chosen]:.1%}**, against {path.unpruned_test_error:.1%} unpruned.",
+            f"At this price the tree keeps **{tree.get_n_leaves()} of its {path.full.get_n_leaves()}** leaves, and errs on {validation[path.step(alpha.value)]:.1%} of the validation points. Validation prefers **{leaves(path.leaves[path.chosen])}**, from λ = {path.alphas[path.chosen]:.2g}. That tree's test error is **{test[path.chosen]:.1%}**, against {path.unpruned_test_error:.1%} unpruned.",
             title=leaves(tree.get_n_leaves()),
             surface=viz.shading(paint(tree, *viz.grid(sample.bounds)), sample),
             errors=viz.curves(

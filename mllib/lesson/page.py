@@ -70,7 +70,7 @@ class Page:
         values: Iterable[Any],
         default: Any,
         *,
-        show: Show = "{:g}",
+        show: Show = "{:,g}",
         fps: float | None = None,
     ) -> Slider:
         """With `fps`, it gets buttons to step back, play at that rate, and step forward."""

@@ -162,9 +162,8 @@ def _channel(channel: str, axis: Axis, room: int) -> dict[str, Any]:
     guide: dict[str, Any] = {"tickCount": {"expr": f"max(3, ceil({length} / 70))"}}
     if axis.log:
         scale["type"] = "log"
-        plain = "inrange(datum.value, [0.001, 20000])"  # anything longer would touch the title
-        guide = {"labelExpr": f"format(datum.value, {plain} ? ',~r' : '~e')"}
-        guide["values"] = {"expr": f"logTicks({live}.domain)"}
+        guide = {"values": {"expr": f"logTicks({live}.domain)"}}
+        guide["labelExpr"] = "logLabel(datum.value)"
     else:
         scale["zero"] = False
     if axis.format:

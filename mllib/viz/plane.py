@@ -103,7 +103,8 @@ def thumbnails(
         "strokeWidth": {"expr": "datum.lit ? 2.5 : 0.8"},
         "clip": False,
     }
-    caption = {"align": "left", "baseline": "top", "dy": 3, "fontSize": 12, "color": GREY}
+    size = {"expr": "clamp(scale('x', 1) / 6, 10, 12)"}  # to fit the gap between small tiles
+    caption = {"align": "left", "baseline": "top", "dy": 2, "fontSize": size, "color": GREY}
     captions = mark(data, "text", "x y", caption | {"clip": False}, text={"field": "text"})
     return Panel(
         image(data),

@@ -11,6 +11,14 @@ function logTicks([low, high]) {
     .filter((tick) => tick >= low && tick <= high);
 }
 
+/** A log axis's label, as sentences write it: 0.01, 10,000 or 10⁻⁶. */
+function logLabel(value) {
+  if (value >= 0.001 && value <= 20000) return value.toLocaleString("en");
+  const [digits, power] = value.toExponential().split("e");
+  const raised = [...String(Number(power))].map((sign) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[sign] ?? "⁻").join("");
+  return `${digits === "1" ? "" : `${digits}×`}10${raised}`;
+}
+
 /** Vega would draw before a URL has loaded, and so flicker. Rows carry decoded images instead. */
 function withDecodedImages(spec) {
   for (const { encode } of spec.marks.filter(({ type }) => type === "image")) {
@@ -113,7 +121,7 @@ class ChartView extends PanelView {
     this.close();
     const dark = isDark();
     const spec = JSON.parse(themed(JSON.stringify(this.panel.spec)));
-    const options = { mode: "vega-lite", renderer: "canvas", expressionFunctions: { logTicks } };
+    const options = { mode: "vega-lite", renderer: "canvas", expressionFunctions: { logTicks, logLabel } };
     const { view } = await vegaEmbed(this.canvas, spec, { ...EMBED, ...options, patch: withDecodedImages });
     Object.assign(this, { view, dark, sent: {} });
   }
