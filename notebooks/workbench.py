@@ -337,11 +337,13 @@ def rules_draw(depth, full, rules, study):
     @rules.live
     def _():
         shallow = Choice("tree", {"max_depth": depth.value}, full.value)
-        tree = yield from study.fitted(shallow).result()
-        folds = study.standing(shallow)
-        yield pictures.rules_frame(study, tree, folds.newest, full.value)  # before any more folds
-        for standing in folds:
-            yield pictures.rules_frame(study, tree, standing, full.value)
+        fit, folds = study.fitted(shallow), study.standing(shallow)
+
+        def frame(_):
+            return pictures.rules_frame(study, fit.newest, folds.newest, full.value)
+
+        yield from drawn(fit, frame)
+        yield from drawn(folds, frame)
 
     return
 

@@ -1,6 +1,7 @@
 """The workbench's menu of models, and the sliders of each."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple, cast
 
 from marimo._ast.app import _Namespace
@@ -85,8 +86,9 @@ class Tuner(_Namespace):
         axis = Axis(knob.label, (-0.5, len(labels) - 0.5), labels=labels)
         choices = [choice.but(**{knob.param: _param(knob, value)}) for value in knob.values]
         at, before = choices.index(choice), self._finished.get(choice.name, ())
-        curve = None
-        for standings in self._study.standings(choices, first=at):
+        # What is known is drawn before any fit starts, since a fit competes for the interpreter.
+        known, curve = tuple(self._study.standing(each).newest for each in choices), None
+        for standings in chain([known], self._study.standings(choices, first=at)):
             if all(row and row.done for row in standings):
                 self._finished[choice.name] = standings
             if curve is None or standings is not curve.standings:

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 
-PATIENCE_SECONDS = 0.024
+PATIENCE_SECONDS = 0.012
 
 
 class Job(Generic[T]):

@@ -7,7 +7,6 @@ import queue
 import runpy
 import sys
 import threading
-from dataclasses import replace
 from datetime import date, timedelta
 from types import SimpleNamespace
 
@@ -109,7 +108,7 @@ def test_points_are_drawn_under_their_own_titles(monkeypatch):
     study, tuner = lesson.definitions["study"], lesson.definitions["tuner"]
     choice = tuner.choice(False).but(n_estimators=5)
     curve = next(tuner.curves(choice))
-    frame = pictures.tuning_frame(study, choice, replace(curve, standings=[None] * 8))
+    frame = pictures.tuning_frame(study, choice, curve)
     assert (frame.progress, len(frame.entries["before"]["x"])) == (0, 16)
     assert len(frame.entries["residuals"]["x"]) == 0
 
