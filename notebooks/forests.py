@@ -143,7 +143,7 @@ def idea_text():
     A deep decision tree can follow any boundary, but it follows the noise as well: change a few
     points and you get another tree. A **random forest** puts that weakness to work. It grows $B$
     trees that differ on purpose, and averages them. What they agree on survives, and their
-    private mistakes wash out: the shading is pale where they are split. Drag $B$ down to 1 and back to watch it happen.
+    private mistakes wash out: the shading is faint where they are split. Drag $B$ down to 1 and back to watch it happen.
 
     - **Hypothesis.** The average of the trees, $f(x) = \frac1B \sum_{b=1}^B f_b(x)$.
     - **Loss.** Each tree's own: Gini impurity for classes, squared error for numbers.

@@ -129,7 +129,7 @@ def idea_text():
     spends two more levels fencing in a single mistake.
 
     - **Hypothesis.** One constant in each box, or **leaf**: the class shares of the training points
-      that land there. The commonest class is the prediction, and mixed leaves are drawn paler.
+      that land there. The commonest class is the prediction, and mixed leaves are drawn fainter.
     - **Loss.** How mixed the leaves are, their **impurity**.
     - **Optimiser.** Greedy search: take the best single split, then repeat in each half.
 

@@ -123,7 +123,7 @@ class FigureView {
     const text = { done: says, partial: working, problem: "" }[state].replace(/(?<=^|[\s(*[=])-(?=\d)/g, "−");
     const parts = text.split(/\*\*(.+?)\*\*/).map((part, i) => (i % 2 ? element("b", {}, part) : part));
     if (state === "done" && Object.keys(this.pinned).length) {
-      parts.push(element("span", { className: "pinned" }, ` Pale curves: pinned at ${this.pinnedAt}.`));
+      parts.push(element("span", { className: "pinned" }, ` Faint curves: pinned at ${this.pinnedAt}.`));
     }
     this.says.ariaBusy = state === "partial";
     this.says.replaceChildren(...parts);
