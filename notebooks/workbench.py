@@ -193,7 +193,7 @@ def tuning_text(problem):
         if problem.task == "classification"
         else "A **residual** is the actual value less the prediction: look for a bend or a funnel."
     } Each row is predicted by the model that did not see it. While a new curve fills in, the last
-    one stays as a pale line.
+    one stays as a faint line.
     """)
 
 

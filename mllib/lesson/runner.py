@@ -22,7 +22,7 @@ Draw = Callable[[], Frame | Iterable[Frame | None]]
 """Returns a frame, or yields frames. Yielding None gives way to other work without drawing."""
 
 NEVER = float("-inf")
-PAINT_SECONDS = 0.03  # left free after a first frame, for it to reach the screen
+PAINT_SECONDS = 0.05  # left free after a first frame, for it to reach the screen
 FRAME_SECONDS = 0.12  # between partial frames
 IDLE_SECONDS = 1.5  # with no control moved, before figures off screen get their turn
 ABSENT_SECONDS = 5.0  # with no word from the browser, before work stops

@@ -16,6 +16,8 @@ from mllib.lesson.controls import token
 from mllib.lesson.runner import frames_of
 from tests.notebooks.driver import LESSONS, Lesson
 
+CACHING = ("mllib.studies", "mllib.viz", "mllib.lesson")
+
 
 class Cost(NamedTuple):
     """Processor seconds. The total of a drawing cut short is scaled up from its progress."""
@@ -28,7 +30,7 @@ class Cost(NamedTuple):
 
 def empty_caches() -> None:
     for name, module in list(sys.modules.items()):
-        for item in vars(module).values() if name.startswith("mllib.studies") else ():
+        for item in vars(module).values() if name.startswith(CACHING) else ():
             if hasattr(item, "cache_clear"):
                 item.cache_clear()
 

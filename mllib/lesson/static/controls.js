@@ -83,13 +83,13 @@ const controls = {
     const shadow = node.querySelector("marimo-ui-element > *")?.shadowRoot;
     if (!shadow) return; // marimo is still drawing it
     const input = shadow.querySelector("[role=slider], [role=switch], select");
-    if (input) input.ariaLabel = label;
-    if (kind === "points") node.querySelector("button").disabled = !this.get(node.dataset.control);
+    update(input, { ariaLabel: label });
+    if (kind === "points") update(node.querySelector("button"), { disabled: !this.get(node.dataset.control) });
     if (kind !== "slider") return;
     const text = labels[this.position(node)];
     if (text === undefined) return; // marimo is replacing it
-    node.querySelector(".ml-value").firstChild.data = text;
-    if (input) input.ariaValueText = text;
+    update(node.querySelector(".ml-value").firstChild, { data: text });
+    update(input, { ariaValueText: text });
   },
 
   /** Call back with the nodes of any control whose value changes, by hand or through `set`. */

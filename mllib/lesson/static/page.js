@@ -24,8 +24,8 @@ function dressPage() {
     if (address) link.href = address;
   }
   // marimo leaves these two unnamed for screen readers.
-  document.getElementById("App")?.setAttribute("role", "main");
-  document.querySelector("[data-testid=notebook-actions-dropdown] button")?.setAttribute("aria-label", "Page menu");
+  update(document.getElementById("App"), { role: "main" });
+  update(document.querySelector("[data-testid=notebook-actions-dropdown] button"), { ariaLabel: "Page menu" });
   if (pageModel.get("visitor")) return;
   for (const toolbar of document.querySelectorAll(".ml-toolbar")) toolbar.inert = true;
 }

@@ -7,9 +7,12 @@ function element(tag, properties = {}, ...children) {
   return node;
 }
 
-function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+/** Writing even an unchanged property makes the browser restyle, so write only what differs. */
+function update(node, properties) {
+  for (const [name, value] of Object.entries(properties)) if (node && node[name] !== value) node[name] = value;
 }
+
+const setText = (node, textContent) => update(node, { textContent });
 
 const isDark = () => document.body.classList.contains("dark");
 

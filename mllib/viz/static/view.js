@@ -104,7 +104,7 @@ class FigureView {
     const updates = await Promise.all(this.panels.map((panel) => panel.prepare(entries)));
     this.entries = entries;
     for (const panel of this.panels) panel.entries = entries;
-    await Promise.all(updates.map((update) => update()));
+    await Promise.all(updates.map((show) => show()));
     const explained = new Set();
     for (const panel of this.panels) panel.label(entries, explained);
     this.report(frame);
