@@ -619,11 +619,11 @@ def questions():
             choice_question(
                 r"$A$ has shape $32 \times 5$ and $\delta$ has shape $32 \times 4$. Which is the gradient of $W$?",
                 {
-                    r"$A\,\delta^\top$": "The shapes do not fit: 5 columns would meet 4 rows.",
-                    r"$A^\top \delta$": r"It is $5 \times 4$, like $W$, and the 32 samples are summed away.",
-                    r"$\delta^\top A$": r"It has the right numbers, but it is $4 \times 5$: the transpose.",
+                    r"$A$ times $\delta^\top$": "The shapes do not fit: 5 columns would meet 4 rows.",
+                    r"$A^\top$ times $\delta$": r"It is $5 \times 4$, like $W$, and the 32 samples are summed away.",
+                    r"$\delta^\top$ times $A$": r"It has the right numbers, but it is $4 \times 5$: the transpose.",
                 },
-                r"$A^\top \delta$",
+                r"$A^\top$ times $\delta$",
             ),
             derivation(
                 r"**Derive** the four gradients of a two-layer network: $Z_1 = XW_1 + b_1$, $A_1 = f(Z_1)$ and $Z_2 = A_1W_2 + b_2$.",
