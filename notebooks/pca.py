@@ -285,7 +285,7 @@ def eigen_draw(
             **reaching(room_for(X)),
             **reaching(reach, "stretch"),
             numbers={
-                "": ["Σ, first row", "Σ, second row", "λ₁, λ₂", "v₁", "v₂", "v", "Σv"],
+                "Quantity": ["Σ, first row", "Σ, second row", "λ₁, λ₂", "v₁", "v₂", "v", "Σv"],
                 "Value": [vector(row) for row in (*Sigma, variances, *components, v, Sigma @ v)],
                 "lit": np.arange(7) >= 5,
             },
