@@ -128,7 +128,8 @@ def opening_draw(B, data, depth, leaf, m, opening, shown):
             min_samples_leaf=leaf.value,
             random_state=0,
         )
-        batches = in_batches(forest, sample, size=15_000 // min(len(sample.X), 1000))
+        n = len(sample.X)  # up to the default size, the forest appears whole
+        batches = in_batches(forest, sample, size=200 if n <= 300 else 15_000 // n)
         for k, (progress, grown) in enumerate(paced(batches, 0.015)):
             if k:
                 yield None  # a moved slider need not wait for both the fitting and the drawing
