@@ -4,6 +4,7 @@ __generated_with = "0.26.1"
 app = marimo.App(width="medium", app_title="Linear classifiers")
 
 with app.setup:
+    import altair as alt
     import marimo as mo
     import numpy as np
 
@@ -774,15 +775,10 @@ def softmax_figure(page):
     )
     query = page.points("query", "Put the query back", resets=["classes_data"])
     _names = Axis(labels=["a"], name="names", room=72)
-    _colours = viz.Layer(
-        [
-            viz.mark(
-                "chances",
-                "rect",
-                "x y x2 y2",
-                {"fill": {"expr": f"{list(viz.COLOURS)}[datum.label]"}},
-            )
-        ]
+    _bars = (
+        alt.Chart(alt.NamedData("frame:chances"))
+        .mark_rect(clip=True, fill=alt.expr(f"{list(viz.COLOURS)}[datum.label]"))
+        .encode(x="x:Q", y="y:Q", x2="x2", y2="y2")
     )
     classes = page.figure(
         "classes",
@@ -798,7 +794,7 @@ def softmax_figure(page):
                 heights=(220, 310),
             ),
             Panel(
-                _colours,
+                viz.Layer([_bars]),
                 x=Axis("Probability", (0, 1), format=".0%"),
                 y=_names,
                 title="At the query",

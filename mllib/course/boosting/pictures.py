@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+import altair as alt
 import numpy as np
 
 from mllib import viz
@@ -62,9 +63,10 @@ def other_run_entries(runs: Mapping[str, History], names: Sequence[str]) -> dict
 
 def strip(pick: str, title: str) -> viz.Panel:
     """A row of thumbnails of functions of one variable, which `strip_entries` fills."""
-    style = {"color": viz.GREEN, "strokeWidth": 1.8, "order": False}
-    line = viz.mark(
-        "strip_lines", "line", "x y", style, detail={"field": "series", "type": "nominal"}
+    line = (
+        alt.Chart(alt.NamedData("frame:strip_lines"))
+        .mark_line(clip=True, color=viz.GREEN, strokeWidth=1.8, order=False)
+        .encode(x="x:Q", y="y:Q", detail="series:N")
     )
     panel = viz.thumbnails(
         "strip", SHEET, SHEET, viz.Layer([line]), title=title, pick=pick, heights=(30, 95)
