@@ -1,4 +1,4 @@
-"""The terms that a course defines, in terms/LESSON.toml. docs/reference.md gives the format."""
+"""The terms that a course defines, in terms/LESSON.toml. docs/authoring.md gives the format."""
 
 import re
 import tomllib
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from mllib.lesson.course import Course
 
-TEXTS, LISTS = ("definition", "chinese", "figure"), ("also", "bold", "only")
+TEXTS, LISTS = ("definition", "chinese", "model_chinese", "figure"), ("also", "bold", "only")
 
 
 class Term(NamedTuple):
@@ -21,6 +21,7 @@ class Term(NamedTuple):
     also: Sequence[str] = ()
     bold: Sequence[str] = ()  # everyday words, which mean this only in bold in its own lesson
     only: Sequence[str] | None = None  # the lessons whose prose uses it in this sense
+    model_translated: bool = False
 
     @property
     def spellings(self) -> list[str]:
@@ -48,6 +49,8 @@ def _read(path: Path, modified: int) -> list[Term]:
     entries = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     for name, entry in entries.items():
         _check(name, entry)
+        if (by_model := entry.pop("model_chinese", "")) and "chinese" not in entry:
+            entry |= {"chinese": by_model, "model_translated": True}
     return [Term(name, path.stem, **entry) for name, entry in entries.items()]
 
 

@@ -71,11 +71,11 @@ def formula_sheet(course: Course) -> mo.Html:
             sections.append(_section(title, entries, f"formulas-{lesson}"))
     if not sections:
         return mo.Html("<p class='ml-reference ml-note'>No lesson has named a formula.</p>")
+    credit = _CREDIT if any(term.model_translated for term in glossary(course)[0]) else ""
     return mo.Html(
         "<div class='ml-jump'><button class='ml-button' data-action='printSheet'>"
         "Print the formula sheet</button></div><div class='ml-reference ml-sheet'>"
-        "<header><b>Formula sheet</b>The Chinese is model-translated.</header>"
-        f"{''.join(sections)}</div>"
+        f"<header><b>Formula sheet</b>{credit}</header>{''.join(sections)}</div>"
     )
 
 
@@ -97,6 +97,7 @@ def lecture_map(course: Course, lectures: Sequence[tuple[str, str, Sequence[str]
     return mo.md(f"<table class='ml-lectures'>{head}<tbody>{''.join(rows)}</tbody></table>")
 
 
+_CREDIT = "The Chinese that comes with mllib is model-translated."
 _NO_TERMS = "<p class='ml-note'>No lesson has defined a term.</p>"
 
 

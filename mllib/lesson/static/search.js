@@ -90,7 +90,7 @@ const search = {
     search.foot.replaceChildren(
       ...(terms?.problems ?? []).map((problem) => element("p", { className: "ml-note" }, problem)),
       linkTo({ lesson: "reference" }, "Glossary and formula sheet →") ?? "",
-      element("small", {}, "The Chinese is model-translated."),
+      element("small", {}, terms?.terms.some((term) => term.model_translated) ? "The Chinese that comes with mllib is model-translated." : ""),
     );
     search.list();
   },

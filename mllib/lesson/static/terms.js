@@ -112,7 +112,7 @@ const definition = {
       { id: "ml-definition", className: "ml-definition", popover: "manual", role: "note" },
       element("p", {}, element("b", {}, term.name), " ", element("span", { lang: "zh-Hans" }, term.chinese ?? "")),
       element("p", {}, term.definition),
-      element("p", {}, linkTo(term, `${where} →`) ?? "", element("small", {}, term.chinese ? "Chinese: model-translated" : "")),
+      element("p", {}, linkTo(term, `${where} →`) ?? "", element("small", {}, term.model_translated ? "Chinese: model-translated" : "")),
     );
     document.body.append(this.box);
     this.box.showPopover();

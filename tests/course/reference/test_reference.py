@@ -26,6 +26,23 @@ def test_stock_terms_have_one_meaning_and_a_figure_and_chinese():
     for term in terms:
         assert term.figure, term.name
         assert re.search("[一-鿿]", term.chinese), term.name
+        assert term.model_translated, term.name
+
+
+@pytest.mark.parametrize(
+    ("keys", "chinese", "by_model"),
+    [
+        ("chinese = '甲'", "甲", False),
+        ("model_chinese = '乙'", "乙", True),
+        ("model_chinese = '乙'\nchinese = '甲'", "甲", False),
+    ],
+)
+def test_an_authors_own_chinese_is_not_called_model_translated(tmp_path, keys, chinese, by_model):
+    course = write_course(tmp_path, "one")
+    (tmp_path / "terms" / "one.toml").write_text(f"[A]\ndefinition = 'x'\n{keys}", encoding="utf-8")
+    [term] = term_index(course)["terms"]
+    assert (term["chinese"], "model_translated" in term) == (chinese, by_model)
+    assert ("model-translated" in sections.formula_sheet(course).text) == by_model
 
 
 @pytest.mark.parametrize("lesson", COURSE.names)
