@@ -7,16 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mllib.arrays import Array, Data, Floats, Seed
-from mllib.model_selection import split_scorer
-from mllib.validation import (
-    as_labels,
-    as_matrix,
-    as_rng,
-    as_vector,
-    check_choice,
-    check_int,
-    check_number,
-)
+from mllib.model_selection.scoring import Scoring, method_for, score_answers
+from mllib.validation import as_labels, as_matrix, as_rng, check_choice, check_int, check_number
 
 CELLS = 2**20  # altered copies of X are predicted together, up to this many numbers at a time
 
@@ -37,7 +29,7 @@ def permutation_importance(
     X: Data,
     y: Data,
     *,
-    scoring: str | Callable[[Any, Data, Data], float] | None = None,
+    scoring: Scoring = None,
     n_repeats: int = 5,
     random_state: Seed = None,
 ) -> Importances:
@@ -61,8 +53,8 @@ def permutation_importance(
         scores = [scoring(estimator, _like(X, version), y) for version in versions()]
     else:
         name = scoring or ("accuracy" if hasattr(estimator, "classes_") else "r2")
-        ask, judge = split_scorer(estimator, name)
-        scores = [judge(y, answers) for answers in _predict_all(ask, X, versions())]
+        every = _predict_all(method_for(estimator, name), X, versions())
+        scores = [score_answers(estimator, name, y, answers) for answers in every]
     falls = scores[0] - np.reshape(scores[1:], (d, repeats))
     return Importances(falls.mean(axis=1), falls.std(axis=1), falls)
 
@@ -74,7 +66,6 @@ def partial_dependence(
     *,
     grid_resolution: int = 100,
     percentiles: tuple[float, float] = (0.05, 0.95),
-    custom_values: dict[int | str, Data] | None = None,
 ) -> Dependence:
     """The mean prediction when every row has these features set to each point of a grid.
 
@@ -85,12 +76,7 @@ def partial_dependence(
     columns = [_position(feature, names, matrix.shape[1]) for feature in asked]
     if not columns or len(set(columns)) < len(columns):
         raise ValueError(f"features must name one or more different columns; got {features!r}.")
-    grids = [
-        as_vector(custom_values[feature], name="custom_values")
-        if custom_values and feature in custom_values
-        else _grid(matrix[:, j], grid_resolution, percentiles)
-        for feature, j in zip(asked, columns, strict=True)
-    ]
+    grids = [_grid(matrix[:, j], grid_resolution, percentiles) for j in columns]
     shape = [len(grid) for grid in grids]
 
     def versions() -> Iterator[Floats]:

@@ -55,12 +55,7 @@ class Pipeline(Wrapper):
             )
         names = [name for name, _ in steps]
         for name in names:
-            if (
-                not isinstance(name, str)
-                or "__" in name
-                or name == "steps"
-                or names.count(name) > 1
-            ):
+            if not isinstance(name, str) or "__" in name or ["steps", *names].count(name) > 1:
                 raise ValueError(
                     f"Rename the step {name!r}. Each name must be different, "
                     "must not contain '__', and must not be 'steps'."

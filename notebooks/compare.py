@@ -95,7 +95,7 @@ def opening_figure(page):
             "Nine models' predictions on the same two classes of points, and a "
             "table of their training and validation accuracy."
         ),
-        source=[experiments.candidates, experiments.Standardised],
+        source=[experiments.candidates],
         sklearn="""
             from sklearn.dummy import DummyClassifier
             from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
@@ -294,7 +294,12 @@ def reveal_figure(page):
             "Each model's validation accuracy with its standard error "
             "and, once revealed, its test accuracy."
         ),
-        source=[experiments.trial, experiments.winner, experiments.standard_error],
+        source=[
+            experiments.trial,
+            experiments.accuracies,
+            experiments.winner,
+            experiments.standard_error,
+        ],
         sklearn="""
             from sklearn.model_selection import train_test_split
 
@@ -321,11 +326,9 @@ def reveal_draw(
     @reveal.live
     def _():
         def frame(trial):
-            scores, test = trial.validation(reveal_size.value), trial.test
-            error, rows = (
-                experiments.standard_error(scores, reveal_size.value),
-                np.arange(len(test)),
-            )
+            scores, test = experiments.accuracies(trial.values, reveal_size.value)
+            error = experiments.standard_error(scores, reveal_size.value)
+            rows = np.arange(len(test))
             marks = {
                 "validation": {"x": scores, "y": rows},
                 "errors": {"x": scores - error, "x2": scores + error, "y": rows, "y2": rows},

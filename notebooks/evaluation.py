@@ -30,6 +30,7 @@ with app.setup:
     from mllib.viz.magnitudes import counted
 
     DASHED = [5, 4]
+    THRESHOLDS = steps(0, 1, 0.01)
 
 
 @app.cell
@@ -449,7 +450,7 @@ def weights_derivation():
 def costs_figure(page):
     _ratios = [0.2, 0.5, 1, 2, 3, 4, 5, 7, 9, 14, 19]
     cost_fn = page.slider("cost_fn", "Cost of a false negative", _ratios, 4)
-    costs_threshold = page.slider("costs_threshold", "Threshold, t", steps(0, 1, 0.01), 0.5)
+    costs_threshold = page.slider("costs_threshold", "Threshold, t", THRESHOLDS, 0.5)
     weight = page.slider("weight", "Class weight of positives, w", _ratios, 1)
     costs_seed = page.seed("costs_seed")
 
@@ -505,35 +506,39 @@ def fit_weighted(costs, costs_seed, weight):
         _training = experiments.patients(2000, 0.3, 1.5, 100 + costs_seed.value)
         unweighted = LogisticRegression().fit(*_training)
         weighted = LogisticRegression(class_weight={0: 1, 1: weight.value}).fit(*_training)
-    return unweighted, weighted
+        _X, ill = experiments.patients(10_000, 0.3, 1.5, costs_seed.value)
+        weighted_scores = weighted.predict_proba(_X)[:, 1]
+        matrices = [experiments.counts_at(ill, weighted_scores, _t) for _t in THRESHOLDS]
+    return ill, matrices, unweighted, weighted, weighted_scores
 
 
 @app.cell
 def costs_draw(
     cost_fn,
     costs,
-    costs_seed,
     costs_threshold,
+    ill,
+    matrices,
     unweighted,
     weight,
     weighted,
+    weighted_scores,
 ):
     @costs.live
     def _():
-        X, y = experiments.patients(10_000, 0.3, 1.5, costs_seed.value)
-        scores, x = weighted.predict_proba(X)[:, 1], np.linspace(-3, 4, 71)[:, None]
-
         def cost(t):
-            return experiments.mean_cost(experiments.counts_at(y, scores, t), 1, cost_fn.value)
+            return experiments.mean_cost(
+                experiments.counts_at(ill, weighted_scores, t), 1, cost_fn.value
+            )
 
-        every, t = steps(0, 1, 0.01), costs_threshold.value
-        curve = [cost(each) for each in every]
+        t, x = costs_threshold.value, np.linspace(-3, 4, 71)[:, None]
+        curve = [experiments.mean_cost(counts, 1, cost_fn.value) for counts in matrices]
         best = experiments.best_threshold(1, cost_fn.value, weight.value)
         return Frame(
             f"Your threshold costs **{cost(t):.3f}** per patient. The formula gives t = {best:.3f}, "
             f"which costs **{cost(best):.3f}**. The lowest point of the measured curve is "
-            f"{min(curve):.3f}, at t = {every[np.argmin(curve)]:.2f}.",
-            curve={"threshold": every, "cost": curve},
+            f"{min(curve):.3f}, at t = {THRESHOLDS[np.argmin(curve)]:.2f}.",
+            curve={"threshold": THRESHOLDS, "cost": curve},
             now={"threshold": t, "cost": cost(t)},
             formula={"threshold": best},
             chances={

@@ -107,7 +107,9 @@ def opening_figure(page):
 @app.cell
 def fit_models(flexibility, kind, n, noise, opening, seed):
     with opening.showing_errors():
-        training_sets = experiments.even_sets(20, n.value, noise.value, seed.value)
+        training_sets = [
+            experiments.even_set(n.value, noise.value, seed.value, _r) for _r in range(20)
+        ]
         models = [
             experiments.make_model(kind.value, flexibility.value).fit(*_data)
             for _data in training_sets
@@ -129,7 +131,7 @@ def opening_draw(
     @opening.live
     def _():
         name, level, sigma = kind.value, flexibility.value, noise.value
-        fan = pictures.sine_curves(model.predict(GRID) for model in models)
+        fan = pictures.sine_curves([model.predict(GRID) for model in models])
         X, y = training_sets[0]
 
         def frame(*by_level):
@@ -327,8 +329,8 @@ def fit_polynomial(
     learning_seed,
 ):
     with learning.showing_errors():
-        [sample] = experiments.training_sets(
-            1, learning_n.value, learning_noise.value, learning_seed.value
+        sample = experiments.training_set(
+            learning_n.value, learning_noise.value, learning_seed.value, 0
         )
         polynomial = experiments.make_model("polynomial", learning_degree.value).fit(*sample)
     return polynomial, sample

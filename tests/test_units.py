@@ -72,11 +72,11 @@ def test_scaling_every_weight_changes_no_model(model, weights):
 def test_scaling_every_weight_changes_no_score(name):
     guess = X[:, 0] > 25 if name[:2] in ("ac", "ba", "f1", "re") else X[:, 0] // 3 / 20
     guess = X[:, 0] > 25 if name == "precision_score" else guess
-    options = {"drop_intermediate": False} if "curve" in name else {}
+    options = {"drop_intermediate": False} if name == "roc_curve" else {}
 
     def score(weights):
         result = getattr(metrics, name)(CLASSES > 0, guess, sample_weight=weights, **options)
-        return np.hstack(result) if options else result
+        return np.hstack(result) if "curve" in name else result
 
     for scale in (1 / 60, 1e-200, 1e200):
         np.testing.assert_allclose(score(scale * UNEVEN), score(UNEVEN))

@@ -4,6 +4,7 @@ import csv
 import gzip
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from importlib.resources import files
 
 import numpy as np
@@ -66,15 +67,21 @@ def digits() -> Dataset:
 def _read(
     file: str, features: Sequence[str] | None, target: str, class_names: tuple[str, ...] = ()
 ) -> Dataset:
-    """The data set in a CSV file that holds a header and numbers."""
+    names, X, y = _table(file, target)
+    y = y.astype(int if class_names else float)
+    return _dataset(X, y, names, names if features is None else features, target, class_names)
+
+
+@cache
+def _table(file: str, target: str) -> tuple[list[str], Floats, Floats]:
+    """The features' names, X and y, from a CSV file that holds a header and numbers."""
     content = (FOLDER / file).read_bytes()
     text = (gzip.decompress(content) if file.endswith(".gz") else content).decode()
     header, *lines = text.splitlines()
     names, table = header.split(","), np.loadtxt(lines, delimiter=",")
     column = names.index(target)
     del names[column]
-    X, y = np.delete(table, column, axis=1), table[:, column].astype(int if class_names else float)
-    return _dataset(X, y, names, names if features is None else features, target, class_names)
+    return names, np.delete(table, column, axis=1), table[:, column]
 
 
 def _dataset(

@@ -55,12 +55,8 @@ class Problem:
         self.answers = {label: float(value) for label, value in answers.items()}
         if not np.isfinite(list(self.answers.values())).all():
             raise ValueError(f"An answer is not a finite number: {self.answers}.")
-        self.wording, self.solution, self.values, self.decimals = (
-            wording,
-            solution,
-            values,
-            decimals,
-        )
+        self.wording, self.solution = wording, solution
+        self.values, self.decimals = values, decimals
         self.within = min(10.0**-decimals, 0.5) if within is None else within
 
 

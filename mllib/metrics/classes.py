@@ -1,6 +1,6 @@
 """Scores of predicted classes. TP, FP and FN count true and false positives and false negatives."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -9,14 +9,6 @@ from mllib.errors import UndefinedMetricWarning, warn
 from mllib.metrics.averages import AVERAGES, mean_over_classes, mean_over_rows
 from mllib.metrics.labels import is_positive, label_pair, listed_classes, positions
 from mllib.validation import as_weights, check_choice, encode_labels
-
-
-class Counts(NamedTuple):
-    """Weighted numbers of rows, one for each class."""
-
-    hits: Floats  # TP
-    predicted: Floats  # TP + FP
-    actual: Floats  # TP + FN
 
 
 def confusion_counts(truth: Ints, predicted: Ints, n_classes: int = 2) -> Ints:
@@ -127,8 +119,8 @@ def _count(
     labels: Data = None,
     pos_label: object = None,
     average: str | None = None,
-) -> Counts:
-    """The counts of the classes that are to be scored."""
+) -> Floats:
+    """Three rows, TP, TP + FP and TP + FN, with a column for each class that is to be scored."""
     check_choice("average", average, ("binary", *AVERAGES))
     classes, truth, predicted = _encode(y_true, y_pred)
     if average != "binary":
@@ -144,7 +136,7 @@ def _count(
     k = len(classes) + 1  # a class that is absent has position −1, where the count is 0
     pairs = (truth, w * (truth == predicted)), (predicted, w), (truth, w)
     counts = np.array([np.bincount(codes, weights, k)[scored] for codes, weights in pairs])
-    return Counts(*(counts.sum(axis=1, keepdims=True) if average == "micro" else counts))
+    return counts.sum(axis=1, keepdims=True) if average == "micro" else counts
 
 
 def _ratio(

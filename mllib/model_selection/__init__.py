@@ -11,7 +11,7 @@ from mllib.model_selection.folds import (
 )
 from mllib.model_selection.holdout import train_test_split
 from mllib.model_selection.rows import Split
-from mllib.model_selection.scoring import SCORES, split_scorer
+from mllib.model_selection.scoring import SCORES
 from mllib.model_selection.search import GridSearchCV
 
 __all__ = [
@@ -25,7 +25,6 @@ __all__ = [
     "TimeSeriesSplit",
     "cross_val_score",
     "learning_curve",
-    "split_scorer",
     "train_test_split",
     "validation_curve",
 ]

@@ -10,8 +10,8 @@ from mllib.arrays import Data, Floats, Ints
 from mllib.base import clone, model_kind
 from mllib.model_selection.folds import GroupKFold, KFold, LeaveOneOut, Splitter, StratifiedKFold
 from mllib.model_selection.rows import Split, count_rows, take_rows
-from mllib.model_selection.scoring import Scoring, check_scoring, score_model
-from mllib.validation import check_int
+from mllib.model_selection.scoring import SCORES, Scoring, score_model
+from mllib.validation import check_choice, check_int
 
 Folds = int | Splitter | LeaveOneOut | Iterable[Split] | None
 
@@ -44,7 +44,8 @@ def fold_scores(
     sides: tuple[str, ...] = ("test",),
 ) -> dict[str, Floats]:
     """For the "test" side, and the "train" side if asked, scores of shape (models, folds)."""
-    check_scoring(scoring)
+    if scoring is not None and not callable(scoring):
+        check_choice("scoring", scoring, SCORES)
     scores: dict[str, list[float]] = {side: [] for side in sides}
     for train, test in splits:
         rows = {"train": train, "test": test}

@@ -55,59 +55,50 @@ OF_PROBABILITIES: dict[str, Metric] = {
 SCORES = OF_NUMBERS | OF_CLASSES | OF_RANKINGS | OF_PROBABILITIES
 
 
-def check_scoring(scoring: Scoring) -> None:
-    if scoring is not None and not callable(scoring):
-        check_choice("scoring", scoring, SCORES)
-
-
 def score_model(model: Any, X: Data, y: Data, scoring: Scoring) -> float:
     """A fitted model's score: by name, by a function of (model, X, y), or with None its own."""
     if isinstance(scoring, str):
-        ask, judge = split_scorer(model, scoring)
-        return judge(y, ask(X))
+        return score_answers(model, scoring, y, method_for(model, scoring)(X))
     return float(scoring(model, X, y) if scoring else model.score(X, y))
 
 
-def split_scorer(model: Any, name: str) -> tuple[Callable[[Data], Data], Metric]:
-    """A named score in two halves: what to ask the model about X, and the judge of (y, answers)."""
+def method_for(model: Any, name: str) -> Any:
+    """The model's method whose answers this score takes, such as `predict` for accuracy."""
     check_choice("scoring", name, SCORES)
     if name not in OF_NUMBERS and model_kind(model) == "regressor":
         raise ValueError(f"scoring={name!r} is for classifiers. Use one of {list(OF_NUMBERS)}.")
+    methods = ["predict_proba"] if name in OF_PROBABILITIES else ["predict"]
+    if name in OF_RANKINGS:
+        methods = ["decision_function", "predict_proba"]
+    for method in methods:
+        if hasattr(model, method):
+            return getattr(model, method)
+    raise ValueError(f"scoring={name!r} needs {' or '.join(methods)}, which {model!r} lacks.")
+
+
+def score_answers(model: Any, name: str, y: Data, answers: Array) -> float:
+    """The named score of what `method_for` answered, given the truth y."""
+    if name in OF_NUMBERS or (name in OF_CLASSES and name not in _PER_CLASS):
+        return SCORES[name](y, answers)
     classes = model.classes_.tolist() if hasattr(model, "classes_") else []
-
-    def judge_two_classes(y: Data, predicted: Array) -> float:
-        _check_suits(name, list(dict.fromkeys(classes + encode_labels(y, None)[0].tolist())))
-        return SCORES[name](y, predicted)
-
-    if name in _PER_CLASS:
-        return model.predict, judge_two_classes
-    if name in OF_NUMBERS or name in OF_CLASSES:
-        return model.predict, SCORES[name]
-    methods = ["decision_function", "predict_proba"] if name in OF_RANKINGS else ["predict_proba"]
-    ask = next((getattr(model, method) for method in methods if hasattr(model, method)), None)
-    if ask is None:
-        raise ValueError(f"scoring={name!r} needs {' or '.join(methods)}, which {model!r} lacks.")
-
-    def judge(y: Data, answers: Floats) -> float:
-        present = encode_labels(y, None)[0].tolist()
-        if unseen := [label for label in present if label not in classes]:
-            raise ValueError(
-                f"scoring={name!r} needs a prediction for the class {unseen[0]!r}, which was in "
-                "none of the training rows. Remove that class or merge it with another, or use "
-                "scoring='balanced_accuracy'."
-            )
-        _check_suits(name, classes)
-        if name in OF_PROBABILITIES:
-            return SCORES[name](y, answers, labels=model.classes_)
-        if len(classes) > 2:
-            if len(present) < len(classes):
-                raise ValueError(f"scoring={name!r} needs every class among the test rows.")
-            return SCORES[name](y, answers)
-        second = answers if answers.ndim == 1 else answers[:, -1]
-        is_first = name == "average_precision" and classes[0] == 1
-        return SCORES[name](y, -second if is_first else second)
-
-    return ask, judge
+    present = encode_labels(y, None)[0].tolist()
+    unseen = [label for label in present if label not in classes]
+    if unseen and name not in _PER_CLASS:
+        raise ValueError(
+            f"scoring={name!r} needs a prediction for the class {unseen[0]!r}, which was in "
+            "none of the training rows. Remove that class or merge it with another, or use "
+            "scoring='balanced_accuracy'."
+        )
+    _check_suits(name, classes + unseen)
+    if name in OF_PROBABILITIES:
+        return SCORES[name](y, answers, labels=model.classes_)
+    if len(classes) > 2 and len(present) < len(classes):
+        raise ValueError(f"scoring={name!r} needs every class among the test rows.")
+    if name in OF_RANKINGS and len(classes) <= 2:
+        answers = answers if answers.ndim == 1 else answers[:, -1]  # the second class's score
+        if name == "average_precision" and classes[0] == 1:  # it ranks class 1, here the first
+            answers = -answers
+    return SCORES[name](y, answers)
 
 
 def _check_suits(name: str, classes: list[Any]) -> None:

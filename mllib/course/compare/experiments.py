@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
 from mllib import datasets
-from mllib.arrays import Array, Bools, Data, Floats, Ints
-from mllib.base import Classifier
+from mllib.arrays import Data, Floats, Ints
 from mllib.cache import cached
+from mllib.course.common.sweep import Sweep, sweep
 from mllib.datasets import HELD_OUT_SEED, Dataset
 from mllib.ensembles import GradientBoostingClassifier, RandomForestClassifier
 from mllib.generative import GaussianNB, LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
@@ -18,7 +18,8 @@ from mllib.linear import LogisticRegression
 from mllib.neighbors import KNeighborsClassifier
 from mllib.nn import MLPClassifier
 from mllib.nn.training import TrainingLoss
-from mllib.preprocessing import StandardScaler
+from mllib.pipeline import make_pipeline
+from mllib.preprocessing import PolynomialFeatures, StandardScaler
 from mllib.trees import DecisionTreeClassifier
 
 VALIDATION_SIZES = (20, 30, 50, 80, 120, 200, 300)
@@ -32,46 +33,24 @@ class BudgetedNetwork(MLPClassifier):
         pass
 
 
-@dataclass(eq=False, repr=False)
-class Standardised(Classifier):
-    """A model on standardised features and, with `product`, the product of the first two."""
-
-    model: Any
-    product: bool = False
-
-    def fit(self, X: Data, y: Data) -> Self:
-        self.scaler_ = StandardScaler().fit(X)
-        self.classes_ = self.model.fit(self.features(X), y).classes_
-        return self
-
-    def features(self, X: Data) -> Floats:
-        Z = self.scaler_.transform(X)
-        return np.column_stack([Z, Z[:, 0] * Z[:, 1]]) if self.product else Z
-
-    def predict_proba(self, X: Data) -> Floats:
-        return self.model.predict_proba(self.features(X))
-
-    def predict(self, X: Data) -> Array:
-        return self.model.predict(self.features(X))
-
-
 def candidates(product: bool = False) -> dict[str, Any]:
     """Unfitted, and simplest first. A tree that may never split predicts the commonest class."""
     network = BudgetedNetwork((16,), solver="lbfgs", alpha=0.3, max_iter=40, random_state=0)
+    products = [PolynomialFeatures(interaction_only=True, include_bias=False)] if product else []
     return {
         "Majority": DecisionTreeClassifier(min_samples_split=10**9),
-        "Logistic": Standardised(LogisticRegression(), product),
+        "Logistic": make_pipeline(StandardScaler(), *products, LogisticRegression()),
         **{f"Tree {depth}": DecisionTreeClassifier(max_depth=depth) for depth in (1, 2, 4, 8)},
         "Forest": RandomForestClassifier(21, max_features=1, random_state=0),
         "Boosting": GradientBoostingClassifier(n_estimators=30, learning_rate=0.3, max_depth=3),
-        "Network": Standardised(network),
+        "Network": make_pipeline(StandardScaler(), network),
     }
 
 
 def other_candidates() -> dict[str, Any]:
     """Unfitted: logistic regression again, three Gaussian models, and two that use distances."""
     return {
-        "Logistic": Standardised(LogisticRegression()),
+        "Logistic": make_pipeline(StandardScaler(), LogisticRegression()),
         "LDA": LinearDiscriminantAnalysis(),
         "Naive Bayes": GaussianNB(),
         "QDA": QuadraticDiscriminantAnalysis(reg_param=0.001),
@@ -103,30 +82,17 @@ def winner(validation: Floats) -> Ints:
     return validation.argmax(axis=0)
 
 
-@dataclass(frozen=True)
-class Trial:
-    """Whether each model so far is right on each fresh point. The last TEST_SIZE are the test."""
-
-    progress: float
-    right: Bools  # (models, points)
-
-    def validation(self, size: int) -> Floats:
-        return self.right[:, :size].mean(axis=1)
-
-    @property
-    def test(self) -> Floats:
-        return self.right[:, -TEST_SIZE:].mean(axis=1)
-
-
 @cached(256)
-def trial(noise: float, seed: int = 0) -> Iterator[Trial]:
-    """Fit every candidate to 80 points of the quadrants."""
+def trial(noise: float, seed: int = 0) -> Iterator[Sweep]:
+    """Fit every candidate to 80 points. Its row says which fresh points it gets right."""
     X, y = datasets.quadrants(80, noise, seed)
     fresh = datasets.quadrants(max(VALIDATION_SIZES) + TEST_SIZE, noise, HELD_OUT_SEED + seed)
-    right = []
-    for model in candidates().values():
-        right.append(model.fit(X, y).predict(fresh.X) == fresh.y)
-        yield Trial(len(right) / len(NAMES), np.array(right))
+    return sweep(lambda model: model.fit(X, y).predict(fresh.X) == fresh.y, candidates().values())
+
+
+def accuracies(right: Floats, size: int) -> tuple[Floats, Floats]:
+    """Each model's accuracy on a trial's first `size` points (validation), and on the test set."""
+    return right[:, :size].mean(axis=1), right[:, -TEST_SIZE:].mean(axis=1)
 
 
 @dataclass(frozen=True)
@@ -138,7 +104,7 @@ class SelectionBias:
     fixed: Floats  # of the forest, named beforehand
 
 
-def resplit(right: Bools, splits: int, rng: np.random.Generator) -> Floats:
+def resplit(right: Floats, splits: int, rng: np.random.Generator) -> Floats:
     """Split one trial's fresh points into validation and test, again and again.
 
     Gives both accuracies of every model, as (2, models, validation sizes, splits).
@@ -161,7 +127,7 @@ def selection_bias(
     for done in range(trials):
         for result in trial(noise, seed * trials + done):
             yield SelectionBias((done + result.progress) / (trials + 1), chosen, fixed)
-        scores = resplit(result.right, splits, rng)
+        scores = resplit(result.values, splits, rng)
         won = np.take_along_axis(scores, winner(scores[0])[None, None], axis=1)[:, 0]
         chosen = np.dstack([chosen, won])
         fixed = np.dstack([fixed, scores[:, NAMES.index("Forest")]])

@@ -8,11 +8,13 @@ import numpy as np
 
 from mllib.arrays import Bools, Floats, Ints
 from mllib.cache import cached
-from mllib.course.compare.experiments import TEST_SIZE, BudgetedNetwork, Standardised
+from mllib.course.compare.experiments import TEST_SIZE, BudgetedNetwork
 from mllib.datasets import HELD_OUT_SEED, Dataset
 from mllib.datasets.dataset import rotation, synthetic
 from mllib.datasets.draws import Draws
 from mllib.ensembles import RandomForestClassifier
+from mllib.pipeline import make_pipeline
+from mllib.preprocessing import StandardScaler
 
 # Each region is half of the unit disc, and its edges run along the axes.
 REGIONS: dict[str, Callable[[Floats], Bools]] = {
@@ -75,7 +77,7 @@ def forest_and_network(
     }
     models, accuracy = {}, {}
     for name, model in unfitted.items():
-        models[name] = (Standardised(model) if standardise else model).fit(X, y)
+        models[name] = (make_pipeline(StandardScaler(), model) if standardise else model).fit(X, y)
         accuracy[name] = models[name].score(X_test, y_test)
         yield Fits(len(models) / 2, dict(models), dict(accuracy))
 

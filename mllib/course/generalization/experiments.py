@@ -33,23 +33,20 @@ WIDTHS = (2, 5, 10, 15, 20, 25, 30, 35, 38, 40, 42, 45, 50, 60, 80, 120, 200, 40
 CANDIDATES = (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000)
 
 
-@cached()
-def training_sets(count: int, n: int, noise: float, seed: int) -> tuple[Dataset, ...]:
-    return tuple(datasets.sine(n, noise, 1000 * seed + r) for r in range(count))
+@cached(256)
+def training_set(n: int, noise: float, seed: int, repeat: int) -> Dataset:
+    return datasets.sine(n, noise, 1000 * seed + repeat)
 
 
-@cached()
-def even_sets(count: int, n: int, noise: float, seed: int) -> tuple[Dataset, ...]:
-    """Training sets with one random x in each of n equal intervals.
+@cached(256)
+def even_set(n: int, noise: float, seed: int, repeat: int) -> Dataset:
+    """A training set with one random x in each of n equal intervals.
 
     Independent x's now and then leave a wide gap. One wild fit then decides the whole average.
     """
-
-    def spread(data: Dataset) -> Dataset:
-        X = (np.arange(n)[:, None] + data.X) / n
-        return replace(data, X=X, y=data.y - data.truth(data.X) + data.truth(X))
-
-    return tuple(map(spread, training_sets(count, n, noise, seed)))
+    data = training_set(n, noise, seed, repeat)
+    X = (np.arange(n)[:, None] + data.X) / n
+    return replace(data, X=X, y=data.y - data.truth(data.X) + data.truth(X))
 
 
 def make_model(kind: str, flexibility: int) -> Any:
@@ -70,8 +67,8 @@ def error_parts(curves: Floats, truth: Floats, noise: float) -> tuple[float, flo
 @cached(64)
 def refits(kind: str, flexibility: int, n: int, noise: float, seed: int) -> Iterator[Sweep]:
     """One model's curve on each of 100 training sets."""
-    model, sets = make_model(kind, flexibility), even_sets(100, n, noise, seed)
-    return sweep(lambda data: model.fit(*data).predict(GRID), sets)
+    model = make_model(kind, flexibility)
+    return sweep(lambda r: model.fit(*even_set(n, noise, seed, r)).predict(GRID), range(100))
 
 
 @cached()
@@ -80,14 +77,15 @@ def learning_errors(degree: int, noise: float, seed: int) -> Iterator[Sweep]:
     test, most = datasets.sine(2000, noise, HELD_OUT_SEED), SIZES[-1]
     split = np.arange(most), most + np.arange(2000)
 
-    def errors(data: Dataset) -> Floats:
+    def errors(repeat: int) -> Floats:
+        data = training_set(most, noise, seed, repeat)
         X, y = np.vstack([data.X, test.X]), np.append(data.y, test.y)
         options: dict[str, Any] = {"cv": [split], "scoring": "neg_mean_squared_error"}
         model = make_model("polynomial", degree)
         _, training, tested = learning_curve(model, X, y, train_sizes=SIZES, **options)
         return -np.array([training[:, 0], tested[:, 0]])
 
-    return sweep(errors, training_sets(20, most, noise, seed))
+    return sweep(errors, range(20))
 
 
 def powers(X: Floats, degree: int) -> Floats:
@@ -123,7 +121,7 @@ def estimates(data: Dataset, degree: int) -> list[float]:
 
 @cached()
 def repeated_estimates(degree: int) -> Iterator[Sweep]:
-    return sweep(partial(estimates, degree=degree), training_sets(100, ROWS, NOISE, 0))
+    return sweep(lambda r: estimates(training_set(ROWS, NOISE, 0, r), degree), range(100))
 
 
 def pure_noise(n: int, d: int, seed: int) -> tuple[Floats, Ints]:

@@ -25,11 +25,19 @@ def sine_panel(*layers: Layer, **options: Any) -> Panel:
     return Panel(*layers, truth, x=Axis("x"), y=Axis("y", (-2.5, 2.5), room=42), **options)
 
 
-def sine_curves(curves: Any) -> Entries:
-    """The entry `fits`, with a line for each row of values on GRID, and the true function."""
-    x = GRID[:, 0]
-    fits = ({"x": x, "y": y.round(3), "group": k} for k, y in enumerate(curves))
-    return {"fits": viz.stack(*fits), "truth": viz.curves(x, {"True function": TRUTH.round(3)})}
+def sine_curves(curves: list[Floats]) -> Entries:
+    """The entry `fits`, with a line for each row of values on GRID, and the true function.
+
+    A line keeps every third point, and any other at which it bends enough to show.
+    """
+    x, y = GRID[:, 0], np.array(curves)
+    drawn = np.pad(np.abs(np.diff(y, 2)) > 0.01, [(0, 0), (1, 1)])
+    drawn[:, ::3] = True
+    line, at = drawn.nonzero()
+    return {
+        "fits": {"x": x[at], "y": y[line, at].round(3), "group": line},
+        "truth": viz.curves(x, {"True function": TRUTH.round(3)}),
+    }
 
 
 def fold_grid(splits: list[Split], shown: int) -> Entries:

@@ -15,7 +15,8 @@ pytestmark = pytest.mark.filterwarnings("error::mllib.ConvergenceWarning")
 
 @pytest.mark.parametrize("seed", range(5))
 def test_on_quadrants_a_line_guesses_until_it_is_given_the_product(seed):
-    test = dict(zip(compare.NAMES, final(compare.trial(0.05, seed)).test, strict=True))
+    _, scores = compare.accuracies(final(compare.trial(0.05, seed)).values, 120)
+    test = dict(zip(compare.NAMES, scores, strict=True))
     assert max(test["Majority"], test["Logistic"], test["Tree 1"]) < 0.62
     assert min(test["Forest"], test["Network"]) > 0.76
 

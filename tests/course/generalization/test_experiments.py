@@ -6,7 +6,7 @@ from sklearn import linear_model, model_selection
 
 from mllib import datasets
 from mllib.cache import final
-from mllib.course.generalization import experiments, penalties
+from mllib.course.generalization import experiments, penalties, pictures
 from mllib.course.generalization.experiments import SIZES, TRUTH, WIDTHS
 from mllib.linear.least_squares import normal_equation
 
@@ -54,7 +54,7 @@ def test_the_validation_error_is_scikit_learns():
 
 @seeds
 def test_two_folds_are_too_high_hold_out_is_noisy_and_ten_folds_are_enough(seed):
-    sets = experiments.training_sets(100, 30, 0.3, seed)
+    sets = [experiments.training_set(30, 0.3, seed, repeat) for repeat in range(100)]
     found = np.array([experiments.estimates(data, 3) for data in sets])
     low, median, high = np.quantile(found[:, :-1] / found[:, -1:], [0.1, 0.5, 0.9], axis=0)
     assert median.argmax() == 1
@@ -103,3 +103,14 @@ def test_the_bound_holds_and_similar_rules_stop_adding_to_the_gap(seed):
     assert gaps[:, 1, 0].mean() == pytest.approx(0.8 * np.sqrt(0.24 / 200), rel=0.15)
     guessing, rules = gaps[:, :, -1].mean(axis=0) / gaps[:, :, -5].mean(axis=0)
     assert rules < 1.06 < 1.15 < guessing
+
+
+@pytest.mark.parametrize("kind", ["polynomial", "neighbours"])
+@pytest.mark.parametrize("level", [3, 9])
+def test_a_thinned_line_stays_within_a_pixel_of_its_curve(kind, level):
+    curves, x = final(experiments.refits(kind, level, 20, 0.3, 0)).values, experiments.GRID[:, 0]
+    rows = pictures.sine_curves(list(curves))["fits"]
+    assert len(rows["x"]) < 0.7 * curves.size
+    for k, curve in enumerate(curves):
+        own = rows["group"] == k
+        assert np.abs(np.interp(x, rows["x"][own], rows["y"][own]) - curve).max() < 5 / 300
