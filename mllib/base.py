@@ -80,7 +80,7 @@ class Estimator:
         """The last step of `fit`, given X as the user passed it. It marks the model as fitted."""
         self.n_features_in_: int = np.shape(X)[1]
         vars(self).pop("feature_names_in_", None)
-        if names := _column_names(X):
+        if hasattr(X, "columns") and (names := _column_names(X)):
             self.feature_names_in_: Array = np.array(names, dtype=object)
 
     def _require_fitted(self) -> None:
@@ -96,9 +96,10 @@ class Estimator:
                 f"X has {matrix.shape[1]} features, but this {type(self).__name__} "
                 f"was fitted on {self.n_features_in_}."
             )
-        names, fitted = _column_names(X), list(getattr(self, "feature_names_in_", []))
-        if names and fitted and names != fitted:
-            raise ValueError(f"X has the columns {names}, but fit saw {fitted}, in that order.")
+        if hasattr(X, "columns") and hasattr(self, "feature_names_in_"):
+            names, fitted = _column_names(X), list(self.feature_names_in_)
+            if names and names != fitted:
+                raise ValueError(f"X has the columns {names}, but fit saw {fitted}, in that order.")
         return matrix
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -170,5 +171,5 @@ def is_model(value: object) -> bool:
 
 
 def _column_names(X: Data) -> list[str]:
-    names = list(getattr(X, "columns", []))
+    names = list(X.columns)
     return names if all(isinstance(name, str) for name in names) else []

@@ -22,7 +22,7 @@ def as_array(values: Data) -> Array:
 
 def as_matrix(X: Data, name: str = "X") -> Floats:
     """A finite float64 array of shape (n, d), with at least one row and one column."""
-    matrix = _as_floats(X, name)
+    matrix = X if type(X) is np.ndarray and X.dtype == np.float64 else _as_floats(X, name)
     if matrix.size == 0:
         raise ValueError(f"{name} is empty: its shape is {matrix.shape}.")
     if matrix.ndim != 2:
@@ -32,12 +32,17 @@ def as_matrix(X: Data, name: str = "X") -> Floats:
         raise ValueError(
             f"{name} must be 2-D, with a row for each sample; its shape is {matrix.shape}.{hint}"
         )
-    return _finite(matrix, name)
+    if not np.isfinite(matrix).all():
+        raise _not_finite(matrix, name)
+    return matrix
 
 
 def as_vector(y: Data, n: int | None = None, name: str = "y") -> Floats:
     """A finite float64 array of shape (n,)."""
-    return _finite(_one_per_row(_as_floats(y, name), n, name), name)
+    vector = _one_per_row(_as_floats(y, name), n, name)
+    if not np.isfinite(vector).all():
+        raise _not_finite(vector, name)
+    return vector
 
 
 def as_labels(y: Data, n: int | None = None, name: str = "y") -> Array:
@@ -51,7 +56,9 @@ def as_labels(y: Data, n: int | None = None, name: str = "y") -> Array:
         if all(issubclass(kind, str) for kind in set(map(type, items))):
             return labels.astype(object, copy=False)
         labels = _numeric_labels(items, name)
-    return _finite(labels, name) if labels.dtype.kind == "f" else labels
+    if labels.dtype.kind == "f" and not np.isfinite(labels).all():
+        raise _not_finite(labels, name)
+    return labels
 
 
 def factorize(labels: Array) -> tuple[Array, Ints]:
@@ -66,11 +73,21 @@ def factorize(labels: Array) -> tuple[Array, Ints]:
 
 
 def encode_labels(
-    y: Data, n: int | None, name: str = "y", advice: str = "Use a regressor, and its scores."
+    y: Data,
+    n: int | None,
+    name: str = "y",
+    advice: str = "Use a regressor, and its scores.",
+    allow_one: bool = True,
 ) -> tuple[Array, Ints]:
     """The sorted classes, and each row's position among them."""
-    classes, codes = factorize(as_labels(y, n, name))
-    return check_discrete(classes, name, advice), codes
+    if type(y) is np.ndarray and y.dtype.kind in "biu" and n and y.shape == (n,):
+        classes, codes = factorize(y)  # whole numbers cannot be missing or continuous
+    else:
+        classes, codes = factorize(as_labels(y, n, name))
+        check_discrete(classes, name, advice)
+    if len(classes) == 1 and not allow_one:
+        raise ValueError(f"{name} has only one class ({classes[0]}), but at least two are needed.")
+    return classes, codes
 
 
 def check_discrete(labels: Array, name: str, advice: str) -> Array:
@@ -190,10 +207,8 @@ def _one_per_row(values: Array, n: int | None, name: str) -> Array:
     return values
 
 
-def _finite(values: Floats, name: str) -> Floats:
-    if not np.isfinite(values).all():
-        where = np.argwhere(~np.isfinite(values))[0]
-        what = "NaN" if np.isnan(values[tuple(where)]) else "infinity"
-        column = f", column {where[1]}" if len(where) == 2 else ""
-        raise ValueError(f"{name} contains {what}, first in row {where[0]}{column}.")
-    return values
+def _not_finite(values: Floats, name: str) -> ValueError:
+    where = np.argwhere(~np.isfinite(values))[0]
+    what = "NaN" if np.isnan(values[tuple(where)]) else "infinity"
+    column = f", column {where[1]}" if len(where) == 2 else ""
+    return ValueError(f"{name} contains {what}, first in row {where[0]}{column}.")
