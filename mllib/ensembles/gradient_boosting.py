@@ -75,23 +75,24 @@ class GradientBoosting(TreeSettings, Additive):
         weights, l2 = weights / unit, l2 / unit
         w, w_validation = self._hold_out(y, weights, rng)
         limits, m = self._limits(int(np.count_nonzero(w))), self._features_per_node(matrix.shape[1])
-        grower = residual_grower(matrix, Settings(w, limits, l2, m, rng), self.max_bins)
+        grower = residual_grower(matrix, Settings(w, len(y), limits, l2, m, rng), self.max_bins)
         self._trees.assemble = partial(rounds_as_tree, unit)
         self._nu, self._losses, self._validation_losses = nu, list[float](), list[float]()
 
         def fit_tree(r: Floats) -> Leaves:
-            return Leaves(*grower.grow(r, drawn))
+            of_row, count = grower.grow(r)
+            return Leaves(of_row, drawn, count)
 
         self.initial_score_ = loss.start(y, w)
         F = self.initial_score_[:, None].repeat(len(w), axis=1)
         ceiling = self._ceiling(loss.adapted(y, F, w), y, F)
         if w_validation is not None:
             tol *= self._unit_of_loss(loss.adapted(y, F, w), y, F)
-        drawn, N = w, float(w.sum())
         for number in range(1, n_rounds + 1):
-            if subsample < 1:
-                drawn = _subsampled(w, subsample, rng)
+            if subsample < 1 or number == 1:
+                drawn = _subsampled(w, subsample, rng) if subsample < 1 else w
                 N = float(drawn.sum())
+                grower.draw(drawn)
             loss = loss.adapted(y, F, drawn)
             r, gamma, F = gradient_round(loss, y, F, fit_tree, nu, l2)
 
@@ -102,7 +103,7 @@ class GradientBoosting(TreeSettings, Additive):
                     f"Training diverged in round {number}: learning_rate={nu:g} overshoots so far "
                     "that the loss keeps growing. Use a learning_rate below 2."
                 )
-            self._trees.notes.append((grower.trees, gamma))
+            self._trees.notes.append((grower.notes, gamma))
             self._losses.append(mean_loss)
             if w_validation is not None:
                 self._validation_losses.append(loss.reported * float(each @ w_validation))

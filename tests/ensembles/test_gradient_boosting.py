@@ -10,6 +10,7 @@ from sklearn.datasets import make_friedman1
 from mllib.ensembles import ErrorCurve, GradientBoostingClassifier, GradientBoostingRegressor
 from mllib.errors import DivergenceError
 from mllib.trees import DecisionTreeRegressor, paint, paint_each
+from mllib.trees.fast import histograms
 from tests.contract import check_contract
 
 TASKS = ["squared_error", "absolute_error", "huber", 2, 3]  # a loss, or a number of classes
@@ -119,6 +120,21 @@ def test_histograms_of_mostly_one_hot_data_are_exact(m):
         np.testing.assert_allclose(
             model.set_params(max_depth=5).fit(X, y).predict(X), tree.predict(X)
         )
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize(
+    "params", [{}, {"subsample": 0.6}, {"min_impurity_decrease": 0.004}, {"n_iter_no_change": 9}]
+)
+def test_trees_sorted_together_are_those_of_histograms(weighted, params, monkeypatch):
+    X, y = problem(3)
+    w = np.random.default_rng(0).uniform(0.5, 2, len(y)) if weighted else None
+    model = booster(3, n_estimators=4, max_bins=16, min_samples_leaf=8, **params)
+    together = model.fit(X, y, w).estimators_.ravel()
+    monkeypatch.setattr(histograms, "SortingGrower", histograms.HistogramGrower)
+    for ours, theirs in zip(together, model.fit(X, y, w).estimators_.ravel(), strict=True):
+        np.testing.assert_allclose(ours.predict(X), theirs.predict(X))
+        assert sorted(ours.tree_.threshold) == sorted(theirs.tree_.threshold)
 
 
 def test_binning_costs_little_accuracy():

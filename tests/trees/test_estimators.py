@@ -10,7 +10,7 @@ from sklearn import tree as reference
 from mllib.base import clone
 from mllib.errors import NotFittedError
 from mllib.trees import DecisionTreeClassifier, DecisionTreeRegressor, export_text, rule_lines
-from mllib.trees.fast import grower, search, sums
+from mllib.trees.fast import grower, search
 from mllib.trees.fast.ranks import Ranks
 from tests.contract import check_contract
 
@@ -100,8 +100,6 @@ def test_block_sizes_change_nothing(kind, params, levels, monkeypatch):
     whole = kind(random_state=0, **params).fit(X, y)
     monkeypatch.setattr(grower, "BLOCK", 16)
     monkeypatch.setattr(search, "CACHE", 64)
-    monkeypatch.setattr(sums, "CACHE", 128)
-    monkeypatch.setattr(sums, "MANY", 8)
     same_splits(whole, kind(random_state=0, **params).fit(X, y))
 
 
@@ -213,8 +211,18 @@ def test_a_drawn_feature_is_cut_where_plain_cart_cuts_it(seed, kind, levels):
 def test_indicators_are_counted_in_blocks_with_the_same_result(kind, monkeypatch):
     X, y = problem(0, kind, n=400, levels=12)
     X = np.eye(12)[X.astype(int)].reshape(400, -1)
-    monkeypatch.setattr("mllib.trees.fast.ranks.CACHE", 1000)
+    monkeypatch.setattr("mllib.trees.fast.search.CACHE", 1000)
     same_splits(kind(algorithm="batched").fit(X, y), kind(algorithm="recursive").fit(X, y))
+
+
+@given(seeds, st.sampled_from(KINDS), st.integers(3, 40), st.sampled_from([1, 4]))
+def test_drawn_indicators_are_counted_with_the_splits_of_sorting(seed, kind, m, leaf):
+    X, y = problem(seed, kind, levels=12)
+    X = np.c_[np.eye(12)[X.astype(int)].reshape(len(X), -1), X]
+    model = kind(max_features=m, min_samples_leaf=leaf, random_state=seed)
+    counted = clone(model).fit(X, y)
+    with patch("mllib.trees.fast.ranks.MANY_INDICATORS", np.inf):
+        same_splits(counted, model.fit(X, y))
 
 
 @given(seeds, st.integers(4, 40), st.sampled_from([None, 4]), st.sampled_from([0, 1, 5, 30]))

@@ -57,7 +57,7 @@ class Grower:
     ) -> None:
         keep_freed_memory()
         self.X, self.ranks, self.target = X, Ranks(X), as_target(y, criterion)
-        self.limits, self.draws = limits, draws
+        self.limits, self.draws, self.every = limits, draws, np.arange(X.shape[1])[:, None]
         # Few samples let all m features be searched together; many make good use of each feature's
         # ranks while they are in cache, as long as their sort keys fit 32 bits.
         (n, d), n_sums = X.shape, self.target.n_sums
@@ -109,7 +109,7 @@ class Grower:
 
         terms = target.terms(rows, w, nodes, summary)
         search = Search(self.ranks, target, limits.min_samples_leaf, nodes, rows, terms)
-        splits = search.best_of_drawn(self.draws, keys) if self.draws else search.best_of_all()
+        splits = search.best_of_drawn(self.draws, keys) if self.draws else search.best(self.every)
         worth = splits.cost < np.inf
         if limits.min_gain > 0:
             worth &= target.unscale(search.gains(splits), summary) >= self.min_gain[owner]

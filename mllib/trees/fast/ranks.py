@@ -1,12 +1,12 @@
 """Each value's place among the distinct values of its feature: all that a split depends on."""
 
-from functools import cached_property
-
 import numpy as np
 
-from mllib.arrays import Bools, Floats, Ints
-from mllib.trees.fast.memory import CACHE, in_steps
+from mllib.arrays import Floats, Ints
+from mllib.trees.fast.memory import CACHE
 from mllib.trees.fast.segments import Segments
+
+MANY_INDICATORS = 32
 
 
 class Ranks:
@@ -19,22 +19,14 @@ class Ranks:
             _rank(columns, out=self.table[first : first + step])
         self.n_values = self.table.max(axis=1).astype(np.intp) + 1  # in each feature
         self.n_ranks = int(self.n_values.max())
+        self.is_indicator = self.n_values <= 2
+        self.mostly_indicators = np.count_nonzero(self.is_indicator) >= max(d / 2, MANY_INDICATORS)
         self.has_ties = bool(self.n_values.min() < n)
-
-    @cached_property
-    def indicators(self) -> list[Bools]:
-        """Whether each row has the higher of a feature's two values: (n, features), in blocks."""
-        blocks = in_steps(self.table[self.n_values <= 2], 2 * CACHE // self.table.shape[1])
-        return [np.ascontiguousarray(block.T > 0) for block in blocks]
 
     def look_up(self, features: Ints, rows: Ints, nodes: Segments) -> Ints:
         """Shape (m, samples), for features of shape (m, nodes), or (m, 1) if all nodes agree."""
         if features.shape[1] == 1:
-            wanted = features.ravel().tolist()
-            first, stop = wanted[0], wanted[0] + len(wanted)
-            in_a_row = wanted == list(range(first, stop))  # and so they need no copying
-            few = self.table[first:stop] if in_a_row else self.table[wanted]
-            return few.take(rows, axis=1, mode="clip")
+            return self.table[features.ravel()].take(rows, axis=1, mode="clip")
         cells = (features * self.table.shape[1]).repeat(nodes.sizes, axis=1)
         cells += rows
         return self.table.take(cells, mode="clip")

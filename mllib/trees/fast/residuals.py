@@ -1,4 +1,4 @@
-"""Small regression trees, grown one after another on the same rows, as boosting needs them.
+"""Small regression trees, grown round after round on the same rows, as boosting needs them.
 
 A round is over in a fraction of a millisecond, so a grower only notes down its splits. They become
 a `Tree` later, many rounds at a time.
@@ -6,12 +6,12 @@ a `Tree` later, many rounds at a time.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from mllib.arrays import Array, Floats, Ints
+from mllib.trees.fast.bins import Bins
 from mllib.trees.fast.criteria import PRECISION
 from mllib.trees.fast.memory import keep_freed_memory
 from mllib.trees.fast.walk import step_down
@@ -19,59 +19,62 @@ from mllib.trees.impurity import squared_cost, squared_error
 from mllib.trees.settings import Limits
 from mllib.trees.structure import Tree, midpoint
 
-Split: TypeAlias = tuple[int, int, float, float]  # node, feature, value below, value above
 
+class Notes:
+    """Trees that grow together. The roots come first, and each split adds the next two nodes."""
 
-@dataclass(eq=False)
-class ResidualTree:
-    splits: list[Split] = field(default_factory=list)
-    depth: list[int] = field(default_factory=lambda: [0])
-    sums: tuple[Array, ...] = field(init=False)  # in each leaf: its size, Σw, Σwr and Σwr²
+    sums: tuple[Array, ...]  # in each leaf: its size, Σw, Σwr and Σwr²
+
+    def __init__(self, n_trees: int) -> None:
+        self.splits: list[tuple[int, int, int, float, float]] = []
+        self.depth = [0] * n_trees
 
     def split(self, node: int, feature: int, below: float, above: float) -> int:
         """Note a split between two values of a feature, and return its left child."""
-        self.splits.append((node, feature, below, above))
+        left = len(self.depth)
+        self.splits.append((node, left, feature, below, above))
         self.depth += (self.depth[node] + 1,) * 2
-        return len(self.depth) - 2
+        return left
 
-    def apply(self, X: Floats, rows: Ints) -> Ints:
-        """The leaves that some rows of X reach."""
+    def apply(self, X: Floats, samples: Ints) -> Ints:
+        """The leaves of some samples. Sample k·n + i is row i of X in tree k."""
         left, feature = list(range(len(self.depth))), [0] * len(self.depth)
         below, above = [math.inf] * len(left), [math.inf] * len(left)  # a leaf leads to itself
-        for i, (parent, j, low, high) in enumerate(self.splits):
-            left[parent], feature[parent], below[parent], above[parent] = 2 * i + 1, j, low, high
+        for node, child, j, low, high in self.splits:
+            left[node], feature[node], below[node], above[node] = child, j, low, high
         tree = np.array(feature), midpoint(np.array(below), np.array(above)), np.array(left)
-        node: Ints = np.zeros(len(rows), dtype=np.intp)
-        offsets = rows * X.shape[1]
+        nodes, offsets = np.divmod(samples * X.shape[1], X.size)
         for _ in range(max(self.depth)):
-            node = step_down(node, offsets, X, *tree)
-        return node
+            nodes = step_down(nodes, offsets, X, *tree)
+        return nodes
 
 
-def rounds_as_tree(weight_unit: float, rounds: Sequence[tuple[list[ResidualTree], Floats]]) -> Tree:
+def rounds_as_tree(weight_unit: float, rounds: Sequence[tuple[list[Notes], Floats]]) -> Tree:
     """Each round's trees and leaf values as one `Tree`. An inner node holds its leaves' mean."""
-    trees = [tree for grown, _ in rounds for tree in grown]
-    sizes = np.array([len(tree.depth) for tree in trees])
-    owner = np.arange(len(trees)).repeat(sizes)
-    node, feature, below, above = np.reshape([x for s in trees for x in s.splits], (-1, 4)).T
-    split_owner = np.arange(len(trees)).repeat(sizes // 2)
-    columns = zip(*(tree.sums for tree in trees), strict=True)
-    sums = np.array([np.concatenate(column) for column in columns], dtype=np.float64)
+    parts = [notes for grown, _ in rounds for notes in grown]
+    sizes, depth = [len(p.depth) for p in parts], np.array([k for p in parts for k in p.depth])
+    first = (np.cumsum(sizes) - sizes).repeat([len(p.splits) for p in parts])
+    splits = np.reshape([x for p in parts for split in p.splits for x in split], (-1, 5)).T
+    node, left, feature = splits[:3].astype(np.intp)
+    sums = np.array([np.concatenate(each) for each in zip(*(p.sums for p in parts), strict=True)])
     count, weight, total, squares = sums
-    value = np.concatenate([values for _, values in rounds])
+    value, owner = np.concatenate([values for _, values in rounds]), (depth == 0).cumsum() - 1
     joined = Tree.from_splits(
-        node.astype(np.intp) + (sizes.cumsum() - sizes)[split_owner],
-        2 * np.arange(len(node)) + 1 + split_owner,
-        feature.astype(np.intp),
-        midpoint(below, above),
+        node + first,
+        left + first,
+        feature,
+        midpoint(*splits[3:]),
         value=value[:, None],
-        impurity=np.empty(len(owner)),
-        n_node_samples=np.empty(len(owner), dtype=np.intp),
+        impurity=np.empty(len(depth)),
+        n_node_samples=np.empty(len(depth), dtype=np.intp),
         weighted_n_node_samples=weight,
-        depth=np.array([depth for tree in trees for depth in tree.depth]),
+        depth=depth,
         owner=owner,
     )
-    for nodes, left in reversed(list(joined.levels())):
+    levels = list(joined.levels())
+    for nodes, left in levels:
+        owner[left] = owner[left + 1] = owner[nodes]
+    for nodes, left in reversed(levels):
         sums[:, nodes] = sums[:, left] + sums[:, left + 1]
         share = weight[left] / weight[nodes]
         value[nodes] = share * value[left] + (1 - share) * value[left + 1]
@@ -83,6 +86,7 @@ def rounds_as_tree(weight_unit: float, rounds: Sequence[tuple[list[ResidualTree]
 
 class Settings(NamedTuple):
     w: Floats  # of the training rows, and 0 for the others
+    n_trees: int  # in a round
     limits: Limits
     l2: float
     m: int
@@ -93,51 +97,56 @@ class ResidualGrower:
     """Fits residuals by least squares. Its subclasses differ in how they sum over the rows.
 
     As in the other trees, weights and residuals are scaled to integers, whose sums are exact.
+    Where several trees grow `together`, their samples lie end to end: n for each tree.
     """
 
     precision = PRECISION
 
-    def __init__(self, X: Floats, settings: Settings) -> None:
+    def __init__(self, X: Floats, bins: Bins, settings: Settings, together: int = 1) -> None:
         keep_freed_memory()
-        self.X = np.ascontiguousarray(X)
-        w, self.limits, l2, self.m, self.rng = settings
+        self.X, self.bins, self.together = np.ascontiguousarray(X), bins, together
+        w, _, self.limits, l2, self.m, self.rng = settings
         self.weighted = bool(np.any((w != 1) & (w != 0)))
-        self.weight_unit = _unit(w.sum(), PRECISION) if self.weighted else 1.0
-        self.weights = np.ceil(w / self.weight_unit).astype(np.int64)
+        self.weight_unit = _unit(together * w.sum(), PRECISION) if self.weighted else 1.0
+        self.weights = np.tile(np.ceil(w / self.weight_unit).astype(np.int64), together)
         self.l2 = l2 / self.weight_unit + 1e-100  # so that an empty side costs 0, not 0/0
 
-    def grow(self, r: Floats, w: Floats) -> tuple[Ints, Floats, int]:
-        """Fit `trees`, one to each row of r, on the samples that have weight in w.
+    def draw(self, w: Floats) -> None:
+        """From now on, fit only the rows that have weight in w."""
+        self.w = np.concatenate([w] * self.together)
+        (self.drawn,), (self.others,) = self.w.nonzero(), (self.w == 0).nonzero()
 
-        It returns every sample's leaves, w, and the number of nodes, counted on from tree to tree.
+    def grow(self, r: Floats) -> tuple[Ints, int]:
+        """Fit a tree to each row of r, and keep their `notes`.
+
+        It returns every row's leaves, and the number of nodes, counted on from tree to tree.
         """
-        rows = None if np.count_nonzero(w) == len(w) else w.nonzero()[0]
-        self.trees = [ResidualTree() for _ in range(len(r))]
-        leaves, n_nodes = np.empty(r.shape, dtype=np.intp), 0
-        for k, tree in enumerate(self.trees):
-            np.add(self._fit(tree, r[k], w, rows), n_nodes, out=leaves[k])
-            n_nodes += len(tree.depth)
-        return leaves, w, n_nodes
+        self.notes: list[Notes] = []
+        leaves, n_nodes = [], 0
+        for residuals in r.reshape(-1, len(self.w)):
+            notes = Notes(self.together)
+            leaves.append(self._fit(notes, residuals) + n_nodes)
+            self.notes.append(notes)
+            n_nodes += len(notes.depth)
+        return np.array(leaves).reshape(r.shape), n_nodes
 
-    def _fit(self, tree: ResidualTree, r: Floats, w: Floats, rows: Ints | None) -> Ints:
-        wr = w * r
+    def _fit(self, notes: Notes, r: Floats) -> Ints:
+        w, wr = self.w, self.w * r
         unit = _unit(np.add.reduce(np.abs(wr)), self.precision)
         self.r, self.min_gain = r, self.limits.min_gain
         if self.min_gain:
-            self.min_gain *= float(w.sum()) / unit / unit * self.weight_unit
-        leaf = self._grow(tree, (wr / unit).astype(np.int64), rows)
-        n_nodes = len(tree.depth)
-        count = np.bincount(leaf if rows is None else leaf[rows], None, n_nodes)
+            self.min_gain *= float(w.sum()) / self.together / unit / unit * self.weight_unit
+        leaf, n_nodes = self._grow(notes, (wr / unit).astype(np.int64)), len(notes.depth)
+        count = np.bincount(leaf[self.drawn] if len(self.others) else leaf, None, n_nodes)
         weight = np.bincount(leaf, w, n_nodes) if self.weighted else count
         total, squares = np.bincount(leaf, wr, n_nodes), np.bincount(leaf, wr * r, n_nodes)
-        tree.sums = count, weight, total, squares
-        if rows is not None:
-            (others,) = (w == 0).nonzero()
-            leaf[others] = tree.apply(self.X, others)
+        notes.sums = count, weight, total, squares
+        if len(self.others):
+            leaf[self.others] = notes.apply(self.X, self.others)
         return leaf
 
-    def _grow(self, tree: ResidualTree, terms: Ints, rows: Ints | None) -> Ints:
-        """Note the splits in the tree, and return the leaves of the rows, with 0 for others."""
+    def _grow(self, notes: Notes, terms: Ints) -> Ints:
+        """Note the splits, and return each sample's leaf. Only the drawn ones need be right."""
         raise NotImplementedError
 
     def _choose(self, costs: Floats) -> tuple[int, int]:

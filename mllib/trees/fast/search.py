@@ -13,7 +13,6 @@ from mllib.trees.fast.segments import Segments, Sorter
 from mllib.trees.fast.sums import LIGHTEST, RunningSquares, RunningSums, Terms
 
 MANY_COUNTS = 1500  # classes times samples, from which Gini is quicker from sums of squares
-MANY_INDICATORS = 32  # features of two values, from which they are counted instead of sorted
 
 
 class Splits(NamedTuple):
@@ -45,16 +44,6 @@ class Search:
             n_right = nodes.spread(nodes.sizes) - n_left
             (self.too_small,) = (np.minimum(n_left, n_right) < leaf).nonzero()
 
-    def best_of_all(self) -> Splits:
-        """Each node's best split on any feature."""
-        nodes, is_indicator = self.nodes, self.ranks.n_values <= 2
-        are_large = nodes.length >= 8 * self.terms.n_sums * len(nodes.sizes)
-        if not are_large or np.count_nonzero(is_indicator) < MANY_INDICATORS:
-            return self.best(np.arange(len(is_indicator))[:, None])
-        others = np.flatnonzero(~is_indicator)[:, None].repeat(len(nodes.sizes), axis=1)
-        indicator = np.flatnonzero(is_indicator)[self._best_indicator()]
-        return self.best(np.sort(np.vstack([others, indicator]), axis=0))
-
     def best_of_drawn(self, draws: FeatureDraws, keys: Ints) -> Splits:
         """Each node's best split on the m features that it draws."""
         splits = self.best(draws.first(draws.m, keys))
@@ -65,6 +54,9 @@ class Search:
     def best(self, features: Ints) -> Splits:
         """Each node's best split on its column of `features`. The earlier feature wins a tie."""
         nodes = self.nodes
+        are_large = nodes.length >= 2 * self.terms.n_sums * len(nodes.sizes)
+        if self.ranks.mostly_indicators and len(features) > 2 and are_large:
+            features = self._shortlist(features)
         step = max(CACHE // (self.sums.width * nodes.length), 1)
         if step >= len(features):
             costs, order = self._costs(features)
@@ -93,19 +85,29 @@ class Search:
             np.putmask(costs, tied, np.inf)  # no threshold lies between equal values
         return costs, order
 
-    def _best_indicator(self) -> Ints:
-        """Each node's best feature of two values. Those have one cut, and need no sorting."""
-        nodes, cost, least = self.nodes, self.target.cost, []
-        whole, n_nodes = self.terms.by_node(nodes)[:, None] * 1.0, len(nodes.sizes)
-        for block in self.ranks.indicators:
-            m = block.shape[1]
-            place, feature = np.divmod(np.flatnonzero(block.take(self.rows, axis=0)), m)
-            cells, n_cells = feature * n_nodes + nodes.ids[place], m * n_nodes
-            right = self.terms.take(place).by_group(cells, n_cells).reshape(-1, m, n_nodes)
-            n_right = np.bincount(cells, minlength=n_cells).reshape(-1, n_nodes)
-            allowed = np.minimum(n_right, nodes.sizes - n_right) >= self.leaf
-            least.append(np.where(allowed, cost(whole - right) + cost(right * 1.0), np.inf))
-        return _first_least(np.vstack(least))
+    def _shortlist(self, features: Ints) -> Ints:
+        """Drop all but each node's best feature of two values, so that far fewer are sorted."""
+        is_indicator = self.ranks.is_indicator[features]
+        counted = np.where(is_indicator, features, self.ranks.is_indicator.argmax())
+        parts = in_steps(counted, 2 * CACHE // self.nodes.length)
+        costs = np.vstack([self._indicator_costs(part) for part in parts])
+        best = _first_least(np.where(is_indicator, costs, np.inf))
+        dropped = is_indicator & (np.arange(len(features))[:, None] != best)
+        kept = dropped.argsort(axis=0, kind="stable")[: len(features) - dropped.sum(axis=0).min()]
+        return np.take_along_axis(features, kept, axis=0)
+
+    def _indicator_costs(self, features: Ints) -> Floats:
+        """The cost of each one's only cut, from the few samples that have its higher value."""
+        nodes, cost, shape = self.nodes, self.target.cost, (len(features), len(self.nodes.sizes))
+        found = np.flatnonzero(self.ranks.look_up(features, self.rows, nodes) > 0)
+        feature = found // nodes.length
+        place = found - feature * nodes.length
+        cells, n_cells = feature * shape[1] + nodes.ids.take(place), shape[0] * shape[1]
+        right = self.terms.take(place).by_group(cells, n_cells).reshape(-1, *shape) * 1.0
+        left = self.terms.by_node(nodes)[:, None] - right
+        n_right = np.bincount(cells, minlength=n_cells).reshape(shape)
+        allowed = np.minimum(n_right, nodes.sizes - n_right) >= self.leaf
+        return np.where(allowed, cost(left) + cost(right), np.inf)
 
     def _draw_again(self, drawn: Ints, splits: Splits, stuck: Bools) -> None:
         """Where all m features were constant, go on to the first one that is not."""

@@ -5,11 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mllib.arrays import Floats, Ints
-from mllib.trees.fast.memory import CACHE
 from mllib.trees.fast.segments import Segments
 from mllib.trees.impurity import Cost
 
-MANY = 2048  # samples, from which saving arithmetic matters more than saving calls
 UNIT = 2.0**42  # squared counts reach 2¹⁰⁴, and are kept as whole multiples of this
 LIGHTEST = 2**28  # the squares of lighter samples would be lost in that rounding
 
@@ -55,38 +53,17 @@ class RunningSums:
 
     def __init__(self, terms: Terms, nodes: Segments, cost: Cost) -> None:
         self.terms, self.cost, self.width = terms, cost, terms.n_sums
-        totals = terms.by_node(nodes)[:, None]
-        if len(nodes.sizes) == 1:  # one large node is summed in pieces
-            self.step, self.before, whole = max(CACHE // 8 // self.width, 1), 0 * totals, totals
-        else:
-            self.step, (self.before, whole) = nodes.length, nodes.bounds(totals)
-        self.whole, self.N = whole.astype(np.float64), None
-        w = terms.amounts[0]
-        if len(w) > MANY and terms.classes is None and (w == nodes.spread(w[nodes.starts])).all():
-            # Where samples weigh the same, N is the same in every order, and is found only once.
-            N_left = (nodes.places + 1.0 - nodes.spread(nodes.starts)) * w
-            self.N = np.array([N_left, self.whole[0, 0] - N_left])
-            self.terms = Terms(1, terms.amounts[1:])
-            self.before, self.whole = self.before[1:], self.whole[1:]
+        self.before, whole = nodes.bounds(terms.by_node(nodes)[:, None])
+        self.whole = whole.astype(np.float64)
 
     def costs(self, order: Ints) -> Floats:
         """The two children's cost, for a cut after each place in each row of `order`."""
-        costs, before = np.empty(order.shape), self.before
-        for first in range(0, order.shape[1], self.step):
-            cuts = slice(first, first + self.step)
-            sums = self.terms.at(order[:, cuts])
-            np.add.accumulate(sums, axis=2, out=sums)
-            sums -= before
-            if cuts.stop < order.shape[1]:
-                before = -sums[..., -1:]
-            left = sums.astype(np.float64)
-            right = np.subtract(self.whole, left, out=sums.view(np.float64))
-            if self.N is None:
-                np.add(self.cost(left), self.cost(right), out=costs[:, cuts])
-            else:
-                N_left, N_right = self.N[:, cuts]
-                np.add(self.cost((N_left, *left)), self.cost((N_right, *right)), out=costs[:, cuts])
-        return costs
+        sums = self.terms.at(order)
+        np.add.accumulate(sums, axis=2, out=sums)
+        sums -= self.before
+        left = sums.astype(np.float64)
+        right = np.subtract(self.whole, left, out=sums.view(np.float64))
+        return self.cost(left) + self.cost(right)
 
 
 class RunningSquares:
