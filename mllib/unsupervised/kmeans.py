@@ -43,13 +43,12 @@ def move(X: Floats, weights: Floats, labels: Ints, centres: Floats) -> Floats:
     """μₖ = the mean of the rows with c(i) = k. A centre that has no rows stays where it is."""
     runs, K, d = centres.shape
     clusters = np.arange(K, dtype=labels.dtype)[:, None]
-    sums, sizes = np.zeros((runs * K, d)), np.zeros(runs * K)
+    sums, sizes = np.zeros((runs, K, d)), np.zeros((runs, K, 1))
     for rows in row_blocks(len(X), runs * K, at_least=512):
-        members = (labels[:, None, rows] == clusters).reshape(runs * K, -1).astype(float)
-        sizes += members @ weights[rows]
+        members = (labels[:, None, rows] == clusters).astype(float)  # 0 or 1, (runs, K, rows)
+        sizes += members @ weights[rows, None]
         members *= weights[rows]
         sums += members @ X[rows]
-    sums, sizes = sums.reshape(runs, K, d), sizes.reshape(runs, K, 1)
     return np.divide(sums, sizes, out=centres.copy(), where=sizes > 0)
 
 
@@ -67,8 +66,9 @@ def lloyd(X: Floats, weights: Floats, centres: Floats, max_iter: int, tol: float
     Their squared shift is compared with tol times the features' mean variance. One far outlier can
     make that huge, so it is capped at ten times the variance within the clusters.
     """
-    total, d = weights.sum(), X.shape[1]
-    spread = weights @ squared_distances(X, (weights @ X / total)[None])[0]  # the SSE for K = 1
+    mean = weights @ X / weights.sum()
+    spread = float(weights @ squared_distances(X, mean[None])[0])  # the SSE for K = 1
+    tol /= weights.sum() * X.shape[1]  # an SSE divided by this is a mean variance
     paths = {run: [start] for run, start in enumerate(centres)}  # of the runs that are still going
     finished = {}
     labels, _ = assign(X, centres)
@@ -77,17 +77,21 @@ def lloyd(X: Floats, weights: Floats, centres: Floats, max_iter: int, tol: float
         centres = move(X, weights, labels, centres)
         labels, distances = assign(X, centres)
 
-        sse, shift = distances @ weights, ((centres - old_centres) ** 2).sum(axis=(1, 2))
-        done = (labels == old_labels).all(axis=1)
-        done |= shift <= tol / (total * d) * np.minimum(spread, 10 * sse)
-        for i, (run, converged) in enumerate(zip(list(paths), done.tolist(), strict=True)):
+        sses = (distances @ weights).tolist()
+        shifts = ((centres - old_centres) ** 2).sum(axis=(1, 2)).tolist()
+        changed = (labels != old_labels).any(axis=1).tolist()
+        going = []
+        for i, run in enumerate(list(paths)):
             paths[run].append(centres[i])
+            converged = not changed[i] or shifts[i] <= tol * min(spread, 10 * sses[i])
             if converged or moves == max_iter:
-                finished[run] = Run(np.array(paths.pop(run)), labels[i], float(sse[i]), converged)
-        if not paths:
+                finished[run] = Run(np.array(paths.pop(run)), labels[i], sses[i], converged)
+            else:
+                going.append(i)
+        if not going:
             break
-        if len(paths) < len(done):
-            centres, labels = centres[~done], labels[~done]
+        if len(going) < len(centres):
+            centres, labels = centres[going], labels[going]
     return [finished[run] for run in sorted(finished)]
 
 
@@ -164,25 +168,21 @@ class KMeans(Transformer):
         if (usable := np.count_nonzero(weights)) < K:
             raise ValueError(f"n_clusters={K} is more than the {usable} rows there are to cluster.")
         # Measured from a point among them, rows that lie far from 0 keep their digits.
-        self._origin = rough_medians(matrix if usable == len(matrix) else matrix[weights > 0])
-        rows = centred(matrix, self._origin)
-        tol = check_number("tol", self.tol)
+        origin = rough_medians(matrix if usable == len(matrix) else matrix[weights > 0])
+        rows, tol = centred(matrix, origin), check_number("tol", self.tol)
 
         runs: list[Run] = []
-        inertias: list[float] = []
         n_init, batch = self._restarts(), max(1, MAX_BATCH // len(rows))
-        for done in range(0, n_init, batch):
-            starts = self._place(rows, weights, min(batch, n_init - done), rng)
-            latest = lloyd(rows, weights, starts, max_iter, tol)
-            inertias += [run.sse for run in latest]
-            runs = [min(runs + latest, key=lambda run: run.sse)]
-        [best] = runs
+        while len(runs) < n_init:
+            starts = self._place(rows, origin, weights, min(batch, n_init - len(runs)), rng)
+            runs += lloyd(rows, weights, starts, max_iter, tol)
+        best = min(runs, key=lambda run: run.sse)
 
-        self.centers_path_ = best.path + self._origin
+        self.centers_path_ = best.path + origin
         self.cluster_centers_ = self.centers_path_[-1].copy()
         self.labels_, self.inertia_ = best.labels.astype(np.intp), best.sse
         self.n_iter_, self.converged_ = len(best.path) - 1, best.converged
-        self.run_inertias_ = np.array(inertias)
+        self.run_inertias_ = np.array([run.sse for run in runs])
         if (found := np.count_nonzero(np.bincount(self.labels_))) < K:
             message = (
                 f"Only {found} of the {K} clusters have any rows: X has too few distinct rows, "
@@ -196,38 +196,32 @@ class KMeans(Transformer):
         return self.fit(X, y, sample_weight).labels_
 
     def predict(self, X: Data) -> Ints:
-        return self._assign(self._rows(X), self.cluster_centers_)[0]
+        return _nearest(self._check_query(X), self.cluster_centers_)[0]
 
     def transform(self, X: Data) -> Floats:
         """The distance from each row to each centre, (n, K)."""
-        return np.sqrt(squared_distances(self._rows(X), self.cluster_centers_ - self._origin)).T
+        matrix, origin = self._check_query(X), self.cluster_centers_[0]
+        return np.sqrt(squared_distances(centred(matrix, origin), self.cluster_centers_ - origin)).T
 
     def score(self, X: Data, y: Data = None, sample_weight: Data = None) -> float:
         """Minus the SSE, so that more is better."""
-        distances = self._assign(self._rows(X), self.cluster_centers_)[1]
+        distances = _nearest(self._check_query(X), self.cluster_centers_)[1]
         return -float(distances @ as_weights(sample_weight, len(distances)))
 
     def half_steps(self, X: Data, sample_weight: Data = None) -> list[HalfStep]:
         """Replay the best run on the rows it was fitted to: place, assign, move, …, assign."""
-        rows = self._rows(X)
+        rows = self._check_query(X)
         weights = as_weights(sample_weight, len(rows))
         steps = [HalfStep("place", self.centers_path_[0], np.full(len(rows), -1), math.nan)]
         for centres in self.centers_path_:
             if len(steps) > 1:
                 labels = steps[-1].labels
-                offsets = rows - (centres - self._origin)[labels]
+                offsets = rows - centres[labels]
                 sse = float(np.vecdot(offsets, offsets) @ weights)
                 steps.append(HalfStep("move", centres, labels, sse))
-            labels, distances = self._assign(rows, centres)
+            labels, distances = _nearest(rows, centres)
             steps.append(HalfStep("assign", centres, labels, float(distances @ weights)))
         return steps
-
-    def _rows(self, X: Data) -> Floats:
-        return centred(self._check_query(X), self._origin)
-
-    def _assign(self, X: Floats, centres: Floats) -> tuple[Ints, Floats]:
-        labels, distances = assign(X, (centres - self._origin)[None])
-        return labels[0].astype(np.intp), distances[0]
 
     def _restarts(self) -> int:
         asked = None if self.n_init == "auto" else check_int("n_init", self.n_init)
@@ -236,13 +230,15 @@ class KMeans(Transformer):
         check_choice("init", self.init, ("k-means++", "random"))
         return asked or (10 if self.init == "random" else 1)
 
-    def _place(self, X: Floats, weights: Floats, runs: int, rng: np.random.Generator) -> Floats:
+    def _place(
+        self, X: Floats, origin: Floats, weights: Floats, runs: int, rng: np.random.Generator
+    ) -> Floats:
         K, d = self.n_clusters, X.shape[1]
         if not isinstance(self.init, str):
             given = as_matrix(self.init, "init")
             if given.shape != (K, d):
                 raise ValueError(f"init must have the shape {(K, d)}; it has {given.shape}.")
-            return centred(given, self._origin)[None]
+            return centred(given, origin)[None]
         if self.init == "k-means++":
             return kmeans_plus_plus(X, weights, K, runs, rng)
         odds = weights / weights.sum()
@@ -250,3 +246,12 @@ class KMeans(Transformer):
 
     def _output_names(self, names: list[str]) -> list[str]:
         return [f"kmeans{k}" for k in range(len(self.cluster_centers_))]
+
+
+def _nearest(X: Floats, centres: Floats) -> tuple[Ints, Floats]:
+    """`assign` for one set of centres, and rows of any size."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        [labels], [distances] = assign(X, centres[None])
+    if not distances.max() < math.inf:
+        raise ValueError("X is too large to square: rescale its columns first.")
+    return labels.astype(np.intp), distances

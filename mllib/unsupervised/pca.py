@@ -7,10 +7,24 @@ from typing import Self
 import numpy as np
 
 from mllib.arrays import Data, Floats
-from mllib.numerics.matrices import EPSILON, column_means, gram, nonzero, row_blocks
+from mllib.numerics.matrices import EPSILON, column_means, nonzero, rough_medians, row_blocks
 from mllib.numerics.solving import qr_triangle
 from mllib.preprocessing import Transformer
 from mllib.validation import as_matrix, check_choice, check_int, check_number
+
+
+def mean_and_covariance(X: Floats) -> tuple[Floats, Floats]:
+    """μ, and Σ = mean(zzᵀ) − z̄z̄ᵀ, where z is a row measured from any origin.
+
+    That difference would lose its digits with an origin far from μ, so one near it is used.
+    """
+    (n, d), origin = X.shape, rough_medians(X)
+    total, products = np.zeros(d), np.zeros((d, d))
+    for rows in row_blocks(n, d, at_least=4 * d):
+        Z = X[rows] - origin
+        total += np.ones(len(Z)) @ Z
+        products += Z.T @ Z
+    return origin + total / n, products / n - np.outer(total / n, total / n)
 
 
 def principal_axes(covariance: Floats) -> tuple[Floats, Floats]:
@@ -111,11 +125,12 @@ class PCA(Transformer):
     def _decompose(self, X: Floats) -> tuple[Floats, Floats, Floats]:
         """The mean, all min(n, d) variances with the divisor n, and at least the axes to keep."""
         n, d = X.shape
-        weights = np.full(n, 1 / n)
         with np.errstate(over="ignore", invalid="ignore"):
-            mean = column_means(X, weights)
-            # Σ = XᵀX/n for the centred X. XXᵀ/n has the same eigenvalues, and may be smaller.
-            products = gram(X, weights, mean) if n >= d else (Z := X - mean) @ Z.T / n
+            if n >= d:
+                mean, products = mean_and_covariance(X)
+            else:  # Σ = ZᵀZ / n for the centred Z. ZZᵀ / n is smaller, with the same eigenvalues.
+                mean = column_means(X, np.full(n, 1 / n))
+                products = (Z := X - mean) @ Z.T / n
         total = products.trace()
         if not total < 1e290 or (total < 1e-290 and (mean != X).any()):
             raise ValueError("X is too large or too small to square: rescale its columns first.")

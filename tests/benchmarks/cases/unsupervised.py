@@ -28,6 +28,12 @@ def kmeans(n, d, K, n_init):
     )
 
 
+def kmeans_predict(n, d, K):
+    X, _ = blobs(n, d, K)
+    ours, theirs = (model(K, init=X[:K], max_iter=3).fit(X) for model in (KMeans, cluster.KMeans))
+    return Race(partial(ours.predict, X), partial(theirs.predict, X), np.mean)
+
+
 def pca(n, d, k):
     X, _ = blobs(n, d, 8)
     return Race(
@@ -47,6 +53,9 @@ def silhouette(n, d):
 CASES = [
     Case("k-means 300 x 2, 10 restarts, 3 fits", partial(kmeans, 300, 2, 4, 10), target=4),
     Case("k-means 100,000 x 50, 3 fits", partial(kmeans, 100_000, 50, 8, 1), 0.8, memory=True),
+    Case("k-means predict 300 x 2", partial(kmeans_predict, 300, 2, 4), target=1),
+    Case("k-means predict 100,000 x 2", partial(kmeans_predict, 100_000, 2, 8), target=1),
+    Case("k-means predict 100,000 x 50", partial(kmeans_predict, 100_000, 50, 8), target=1),
     Case("silhouette 300 x 2", partial(silhouette, 300, 2), target=2),
     Case("PCA 300 x 10", partial(pca, 300, 10, 2), target=2),
     Case("PCA 100,000 x 50", partial(pca, 100_000, 50, 10), 0.8, memory=True),
