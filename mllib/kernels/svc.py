@@ -1,6 +1,6 @@
 """The support vector classifier: f(x) = Σᵢ αᵢ yᵢ k(xᵢ, x) + b, with the α from `smo`.
 
-With more than two classes there is a machine for each pair of classes, and the machines vote.
+`fit_machine` is the whole of it for two classes. With more, `SVC` fits one to each pair of classes.
 """
 
 import math
@@ -15,13 +15,27 @@ from mllib.class_weights import ClassWeight, class_weights
 from mllib.errors import ConvergenceWarning, warn
 from mllib.kernels.functions import Kernel, choose_kernel
 from mllib.kernels.gram import GramRows
+from mllib.kernels.one_against_one import OneAgainstOne
 from mllib.kernels.smo import smo
 from mllib.numerics.distances import centred
 from mllib.numerics.matrices import rough_medians, row_blocks
-from mllib.numerics.special import one_hot
 from mllib.validation import as_labels, as_matrix, as_weights, check_choice, check_int, check_number
 
 MAX_WHOLE = 700  # rows; with more, it is quicker to make only the rows of K that SMO asks for
+
+
+def fit_machine(
+    kernel: Kernel, X: Floats, y: Floats, C: Floats, tol: float, max_iter: int
+) -> tuple[Floats, float, int]:
+    """Solve the dual for labels of −1 and 1. Gives each row's yα, b, and the number of updates."""
+    K = kernel(X, X) if len(X) <= MAX_WHOLE else GramRows(kernel, X)
+    limit = 100_000 + 100 * len(X) if max_iter == -1 else check_int("max_iter", max_iter)
+    for numbered in enumerate(smo(K, y, C, tol, limit, shortcuts=True)):
+        updates, step = numbered
+    if updates == limit and step.violation >= tol:
+        message = f"SMO had not converged after {limit} updates. Standardise X, or lower C."
+        warn(message, ConvergenceWarning)
+    return y * step.alpha, step.b, updates
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -40,7 +54,6 @@ class SVC(Classifier):
     tol : stop once no pair of rows breaks the KKT conditions by this much.
     class_weight : multiplies each class's C. A dict from label to weight, or "balanced".
     max_iter : the most updates for one machine. −1 allows 100,000 and 100 more for each row.
-    decision_function_shape : "ovr" gives a score for each class, and "ovo" for each pair.
 
     Example
     -------
@@ -58,32 +71,29 @@ class SVC(Classifier):
     tol: float = 1e-3
     class_weight: ClassWeight = None
     max_iter: int = -1
-    decision_function_shape: Literal["ovr", "ovo"] = "ovr"
 
     def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
         C = check_number("C", self.C, 0, math.inf, "(]")
-        check_choice("decision_function_shape", self.decision_function_shape, ("ovr", "ovo"))
-        matrix = as_matrix(X)
+        tol, matrix = check_number("tol", self.tol, 0, 2, "()"), as_matrix(X)
         kept, codes, weights = self._weighted_rows(y, len(matrix), sample_weight)
-        rows, K = self._prepare_kernel(matrix[kept]), len(self.classes_)
+        rows = self._prepare_kernel(matrix[kept])
 
-        # Row i takes part in K − 1 machines. Its yα in each of them is column i of this table.
-        table, machines = np.zeros((K - 1, len(rows))), []
-        for first, second in self._pairs:
-            both = np.flatnonzero((codes == first) | (codes == second))
-            # As in scikit-learn, y = 1 is the second of two classes, or the first of a pair.
-            signs = np.where(codes[both] == (second if K == 2 else first), 1.0, -1.0)
-            alpha, *machine = self._solve(rows[both], signs, C * weights[both])
-            table[np.where(codes[both] == first, second - 1, first), both] = signs * alpha
-            machines.append(machine)
+        self._pairs = OneAgainstOne(len(self.classes_))
+        machines = [
+            fit_machine(self._kernel, rows[both], signs, C * weights[both], tol, self.max_iter)
+            for both, signs in self._pairs.problems(codes)
+        ]
+        coefficients, b, updates = zip(*machines, strict=True)
 
+        # Only the rows with α > 0 are needed from now on.
+        table = self._pairs.dual_coef(codes, coefficients)
         support = np.flatnonzero(table.any(axis=0))
         support = support[codes[support].argsort(kind="stable")]
         self.support_, self.support_vectors_ = kept[support], matrix[kept[support]]
         self.dual_coef_, self._vectors = table[:, support], rows[support]
-        self.n_support_ = np.bincount(codes[support], minlength=K)
-        self._b, self.n_iter_ = (np.array(column) for column in zip(*machines, strict=True))
-        self.intercept_ = self._b
+        self.n_support_ = np.bincount(codes[support], minlength=len(self.classes_))
+        self.intercept_ = self._b = np.array(b)
+        self.n_iter_ = np.array(updates)
         vars(self).pop("coef_", None)
         if self.kernel == "linear":
             self.coef_ = self._weighted_sums(self._vectors.T).T  # w = Σᵢ αᵢ yᵢ xᵢ
@@ -91,57 +101,27 @@ class SVC(Classifier):
         self._remember_columns(X)
         return self
 
-    def _solve(self, X: Floats, y: Floats, C: Floats) -> tuple[Floats, float, int]:
-        """One machine's α and b, and the number of updates."""
-        tol = check_number("tol", self.tol, 0, 2, "()")
-        limit = check_int(
-            "max_iter", 100_000 + 100 * len(X) if self.max_iter == -1 else self.max_iter
-        )
-        K = self._kernel(X, X) if len(X) <= MAX_WHOLE else GramRows(self._kernel, X)
-        for numbered in enumerate(smo(K, y, C, tol, limit, shortcuts=True)):
-            updates, step = numbered
-        if updates == limit and step.violation >= tol:
-            message = f"SMO had not converged after {limit} updates. Standardise X, or lower C."
-            warn(message, ConvergenceWarning)
-        return step.alpha, step.b, updates
-
     def decision_function(self, X: Data) -> Floats:
         """With two classes, f(x), which favours the second and is ±1 on the margins.
 
         With more, each class's votes, plus up to ⅓ for how clearly it won them.
         """
         scores = self._scores(X)
-        if len(self.classes_) == 2:
-            return scores[:, 0]
-        if self.decision_function_shape == "ovo":
-            return scores
-        firsts, seconds = one_hot(self._pairs.T, len(self.classes_))
-        clearness = scores @ (firsts - seconds)
-        return self._votes(scores) + clearness / (3 * (np.abs(clearness) + 1))
+        return scores[:, 0] if len(self.classes_) == 2 else self._pairs.class_scores(scores)
 
     def predict(self, X: Data) -> Array:
         scores = self._scores(X)
-        votes = self._votes(-scores if len(self.classes_) == 2 else scores)
-        return self.classes_[votes.argmax(axis=1)]
+        return self.classes_[self._pairs.votes(scores).argmax(axis=1)]
 
     def _scores(self, X: Data) -> Floats:
-        """f(x) for each row and machine."""
+        """f(x) = Σᵢ αᵢ yᵢ k(xᵢ, x) + b, for each row and machine."""
         rows = centred(self._check_query(X), self._origin)
         blocks = row_blocks(len(rows), len(self._vectors), at_least=32)
         sums = [self._weighted_sums(self._kernel(rows[block], self._vectors)) for block in blocks]
         return np.concatenate(sums) + self._b
 
     def _weighted_sums(self, A: Floats) -> Floats:
-        """Σᵢ αᵢ yᵢ A[:, i] for each machine, where A has a column for each support vector."""
-        ends = self.n_support_.cumsum().tolist()
-        classes = map(slice, [0, *ends], ends)
-        parts = np.array([self.dual_coef_[:, own] @ A[:, own].T for own in classes])
-        firsts, seconds = self._pairs.T
-        return (parts[firsts, seconds - 1] + parts[seconds, firsts]).T
-
-    def _votes(self, scores: Floats) -> Floats:
-        firsts, seconds = one_hot(self._pairs.T, len(self.classes_))
-        return (scores >= 0) @ firsts + (scores < 0) @ seconds
+        return self._pairs.weighted_sums(A, self.dual_coef_, self.n_support_)
 
     def _weighted_rows(self, y: Data, n: int, sample_weight: Data) -> tuple[Ints, Ints, Floats]:
         """Set `classes_`. The positions, classes and weights of the rows with a weight above 0."""
@@ -150,9 +130,8 @@ class SVC(Classifier):
             weights = weights * class_weights(self.class_weight, self.classes_, codes, weights)
         if len(kept := weights.nonzero()[0]) < n:
             codes = self._learn_classes(as_labels(y, n)[kept], len(kept))
-        if (K := len(self.classes_)) < 2:
+        if len(self.classes_) < 2:
             raise ValueError(f"y has only one class ({self.classes_[0]}); SVC needs at least two.")
-        self._pairs = np.array([(a, b) for a in range(K) for b in range(a + 1, K)])
         return kept, codes, weights[kept]
 
     def _prepare_kernel(self, X: Floats) -> Floats:
