@@ -24,9 +24,10 @@ def squared_distances(X: Floats, centres: Floats) -> Floats:
     """‖xᵢ − μₖ‖² from every centre to every row: (…, K, n) for centres of shape (…, K, d)."""
     if X.shape[1] > 3 or centres.size > 100:  # the same numbers, found more quickly
         return squared_distances_by_product(X, centres)
-    D2 = (X[:, 0] - centres[..., 0, None]) ** 2
-    for j in range(1, X.shape[1]):
-        D2 += (X[:, j] - centres[..., j, None]) ** 2
+    columns = np.ascontiguousarray(X.T)
+    D2 = (columns[0] - centres[..., 0, None]) ** 2
+    for j in range(1, len(columns)):
+        D2 += (columns[j] - centres[..., j, None]) ** 2
     return D2
 
 

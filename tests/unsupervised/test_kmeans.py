@@ -131,3 +131,14 @@ def test_silhouettes_agree_with_scikit_learn():
     assert silhouette_score(np.ones((4, 2)), [0, 0, 1, 1]) == 0
     with pytest.raises(ValueError, match="at least 2 clusters"):
         silhouette_score(X, np.zeros(500))
+
+
+@pytest.mark.parametrize("d", [2, 20])
+def test_new_rows_are_measured_exactly_far_from_the_origin(d):
+    X = blobs(d=d)[0].round()
+    near, far = (KMeans(4, init=X[:4] + at, tol=0).fit(X + at) for at in (0, 1e9))
+    assert_array_equal(far.predict(X + 1e9), near.labels_)
+    assert far.score(X + 1e9) == pytest.approx(-near.inertia_)
+    assert_allclose(far.transform(X + 1e9), near.transform(X), atol=1e-5)
+    with pytest.raises(ValueError, match="rescale"):
+        near.predict(X * 1e200)

@@ -1,7 +1,7 @@
 """One run of k-means, without the weights and the side-by-side restarts that `KMeans` adds.
 
-`KMeans` cannot use these functions. With an axis for the restarts, they take over three times as
-long on the lesson's forty starts, and over twenty times as long on the digits.
+These are the lab's solutions, which a learner can paste into a cell. `KMeans` cannot use them: they
+take over three times as long on the lesson's forty starts, and twenty times as long on the digits.
 """
 
 import numpy as np
