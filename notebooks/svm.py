@@ -855,9 +855,8 @@ def rbf_fit(gamma, picker, rbf, rbf_C):
 def rbf_draw(curved_data, rbf, rbf_accuracy, rbf_model):
     @rbf.live
     def _():
-        at = kernels.COSTS.index(rbf_model.C) * len(kernels.GAMMAS) + kernels.GAMMAS.index(
-            rbf_model.gamma
-        )
+        row, column = kernels.COSTS.index(rbf_model.C), kernels.GAMMAS.index(rbf_model.gamma)
+        at = row * len(kernels.GAMMAS) + column
         scores = viz.on_grid(rbf_model.decision_function, curved_data.bounds, 70)
         plane = viz.scatter(curved_data) | pictures.curved(scores, curved_data, rbf_model.support_)
         plane["classes"] = viz.class_key(["class 0, y = −1", "class 1, y = +1"])

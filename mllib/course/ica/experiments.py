@@ -1,6 +1,6 @@
 """Mixing and unmixing: how non-Gaussian and how likely each rotation is, and what FastICA finds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from mllib.arrays import Data, Floats
 from mllib.cache import cached, final
 from mllib.course.common.sweep import Sweep, sweep
 from mllib.datasets.dataset import rotation
+from mllib.numerics.matrices import row_blocks
 from mllib.unsupervised.ica import fastica, whiten
 
 KINDS = {"Uniform": "uniform", "Laplace": "laplace", "Gaussian": "gaussian"}
@@ -44,15 +45,12 @@ def unmixing(degrees: float) -> Floats:
     return rotation(degrees).T
 
 
-def projections(Z: Floats) -> Floats:
-    """A row for each angle from 0° to 179°: every point's position along that direction."""
-    radians = np.radians(ANGLES[:-1])
-    return np.column_stack([np.cos(radians), np.sin(radians)]) @ Z.T
-
-
-def sum_of_both_outputs(by_angle: Floats) -> Floats:
-    """For each of ANGLES, from a value for each row of `projections`. Output 2 is 90° further."""
-    return by_angle[ANGLES % 180] + by_angle[(ANGLES + 90) % 180]
+def by_angle(measure: Callable[[Floats], Floats], Z: Floats) -> Floats:
+    """For each of ANGLES, the sum of both outputs' `measure`. Output 2 is 90° beyond output 1."""
+    radians = np.radians(np.arange(180))
+    W = np.column_stack([np.cos(radians), np.sin(radians)])
+    values = np.concatenate([measure(W[some] @ Z.T) for some in row_blocks(len(W), len(Z))])
+    return values[ANGLES % 180] + values[(ANGLES + 90) % 180]
 
 
 def excess_kurtosis(y: Floats) -> Floats:
@@ -64,7 +62,7 @@ def excess_kurtosis(y: Floats) -> Floats:
 @cached()
 def non_gaussianity(kinds: tuple[str, str], n: int, seed: int) -> Floats:
     """For each of ANGLES, the mean of the two outputs' |excess kurtosis|."""
-    return sum_of_both_outputs(np.abs(excess_kurtosis(projections(mixed(kinds, n, seed).Z)))) / 2
+    return by_angle(lambda y: np.abs(excess_kurtosis(y)), mixed(kinds, n, seed).Z) / 2
 
 
 def correlations(S: Floats, Y: Floats) -> Floats:
@@ -89,7 +87,8 @@ def recoveries(kinds: tuple[str, str], n: int) -> Iterator[Sweep]:
 
 def log_logistic_density(s: Floats) -> Floats:
     """log σ′(s), where σ′ = σ(1 − σ). It is symmetric, and this form cannot overflow."""
-    return -np.abs(s) - 2 * np.log1p(np.exp(-np.abs(s)))
+    t = -np.abs(s)
+    return t - 2 * np.log1p(np.exp(t))
 
 
 def likelihood_terms(Z: Floats, W: Floats) -> tuple[float, float]:
@@ -99,7 +98,7 @@ def likelihood_terms(Z: Floats, W: Floats) -> tuple[float, float]:
 
 def likelihood_by_angle(Z: Floats, scale: float) -> Floats:
     """For each of ANGLES, the mean log-likelihood of W = scale × rotation."""
-    density_term = sum_of_both_outputs(log_logistic_density(scale * projections(Z)).mean(axis=1))
+    density_term = by_angle(lambda y: log_logistic_density(y).mean(axis=1), scale * Z)
     return density_term + 2 * np.log(scale)
 
 

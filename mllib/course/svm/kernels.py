@@ -5,14 +5,14 @@ from itertools import product
 
 import numpy as np
 
-from mllib.arrays import Floats
+from mllib.arrays import Floats, Ints
 from mllib.cache import cached
 from mllib.course.common.sweep import Sweep, sweep
 from mllib.course.svm.experiments import labelled
 from mllib.datasets import Dataset
 from mllib.kernels import SVC, linear_kernel, polynomial_kernel, rbf_kernel
 from mllib.lesson import Edits
-from mllib.model_selection import cross_val_score
+from mllib.model_selection import StratifiedKFold
 
 SQUARE = np.array([[-1.2, 1.2], [-1.2, 1.2]])
 GAMMAS, COSTS = (0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300), (0.1, 1, 10, 100, 1000)
@@ -60,11 +60,15 @@ def eigenvalues(K: Floats) -> Floats:
 @cached()
 def grid_search(data: Dataset) -> Iterator[Sweep]:
     """The five-fold cross-validated accuracy for each C and, within it, each γ."""
+    (X, y), folds = data, list(StratifiedKFold(5).split(*data))
 
-    def accuracy(setting: tuple[float, float]) -> float:
-        return float(cross_val_score(SVC(C=setting[0], gamma=setting[1]), *data, cv=5).mean())
+    def accuracy(setting: tuple[float, float, tuple[Ints, Ints]]) -> float:
+        C, gamma, (train, test) = setting
+        return SVC(C=C, gamma=gamma).fit(X[train], y[train]).score(X[test], y[test])
 
-    return sweep(accuracy, list(product(COSTS, GAMMAS)))
+    for fits in sweep(accuracy, list(product(COSTS, GAMMAS, folds))):
+        done = len(fits.values) // 5
+        yield Sweep(fits.progress, fits.values[: 5 * done].reshape(done, 5).mean(axis=1))
 
 
 def random_features(X: Floats, h: int, gamma: float, unit: str, seed: int) -> Floats:
