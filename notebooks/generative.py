@@ -9,7 +9,6 @@ with app.setup:
     import numpy as np
 
     from mllib import BernoulliNB, MultinomialNB, viz
-    from mllib.course.common.gaussians import class_gaussians, sample
     from mllib.course.generative import experiments, messages, pictures, practice, verdicts
     from mllib.course.generative.experiments import BOUNDS, SIZES
     from mllib.generative.bayes import posterior
@@ -120,8 +119,8 @@ def opening_fit(covariance, edits, n, opening, prior, seed, shape):
 def opening_draw(data, draw_seed, model, opening):
     @opening.live
     def _():
-        priors, means, covariances = class_gaussians(model)
-        new, labels = sample(model, 200, draw_seed.value)
+        priors, means, covariances = experiments.class_gaussians(model)
+        new, labels = experiments.new_points(model, 200, draw_seed.value)
         return Frame(
             f"The means are μ₀ = {vector(means[0])} and μ₁ = {vector(means[1])}. With the prior "
             f"φ = **{priors[1]:.2f}**, Bayes' rule gets **{np.sum(model.predict(data.X) == data.y)} "
@@ -428,7 +427,7 @@ def conics_draw(
             formula={"t": t[::8], "p": logistic[::8]},
             tie={"z": 0},
             **viz.scatter(conics_data, size=28),
-            **pictures.gaussians(*class_gaussians(conics_model)[1:]),
+            **pictures.gaussians(*experiments.class_gaussians(conics_model)[1:]),
             **pictures.surface(viz.on_grid(conics_model.predict_proba, BOUNDS, pictures.GRID)),
         )
 
@@ -786,7 +785,7 @@ def digits_figure(page):
             "Ten real digits, the probability that naive Bayes gives to each pixel of each digit, "
             "and ten digits sampled from those probabilities."
         ),
-        source=[smoothed_log_probabilities, sample],
+        source=[smoothed_log_probabilities, experiments.new_digit],
         sklearn="""
             from sklearn.datasets import load_digits
             from sklearn.naive_bayes import BernoulliNB
@@ -820,7 +819,7 @@ def digits_draw(digit, digits, digits_draw_seed, ink, reader):
     def _():
         X, y, at = ink[1000:], digit[1000:], 10 * digits_draw_seed.value
         predicted, confidence = reader.predict(X), reader.predict_proba(X).max(axis=1)
-        made = [sample(reader, 1, at + k, label=k)[0] for k in range(10)]
+        made = [experiments.new_digit(reader, k, at + k) for k in range(10)]
         captions = [f"{k} → {guess}" for k, guess in enumerate(predicted[at : at + 10])]
         return Frame(
             f"The model gets **{np.mean(predicted == y):.1%}** of {len(y)} test digits right. On "

@@ -9,11 +9,10 @@ with app.setup:
     import numpy as np
 
     from mllib import GaussianMixture, viz
-    from mllib.course.common.gaussians import elbo, m_step_with_fixed_variance, m_step_with_floor
     from mllib.course.common.stepping import up_to
     from mllib.course.common.sweep import sweep
     from mllib.course.mixtures import experiments, pictures, practice, verdicts
-    from mllib.course.mixtures.experiments import MEANS, MODELS, RUNS, VARIANCES
+    from mllib.course.mixtures.experiments import MEANS, MODELS, RUNS, VARIANCES, elbo
     from mllib.lesson import (
         Follow,
         Page,
@@ -601,7 +600,7 @@ def limit_figure(page):
             "EM with one fixed variance and the centres of k-means, beside how alike the two are "
             "at every variance."
         ),
-        source=[experiments.soft_clusters, m_step_with_fixed_variance],
+        source=[experiments.soft_clusters, e_step],
         sklearn="""
             from sklearn.cluster import KMeans
             from sklearn.mixture import GaussianMixture
@@ -619,10 +618,8 @@ def limit_draw(limit, limit_K, limit_seed, limit_variance):
     @limit.live
     def _():
         variance, K, seed = limit_variance.value, limit_K.value, limit_seed.value
-        end, (_, kmeans) = (
-            experiments.soft_clusters(variance, K, seed),
-            experiments.hard_clusters(K, seed),
-        )
+        end = experiments.soft_clusters(variance, K, seed)
+        _, kmeans = experiments.hard_clusters(K, seed)
         hardness, gap = experiments.likeness_to_kmeans(variance, K, seed)
         X, _ = experiments.sample("blobs", seed)
         picture = pictures.mixture_entries(X, end.mixture, end.responsibilities)
@@ -882,7 +879,7 @@ def collapse_figure(page):
             "Two components on a line, one of which narrows on an outlier, beside its variance and "
             "the log-likelihood at each iteration."
         ),
-        source=[m_step_with_floor],
+        source=[experiments.m_step_with_floor],
         sklearn="""
             from sklearn.mixture import GaussianMixture
 

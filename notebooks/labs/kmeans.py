@@ -285,10 +285,11 @@ def scores(my_assign, my_distances, my_lloyd, my_move, my_next):
     _X = StandardScaler().fit_transform(_X)
 
     def _scores(labels):
-        matched = experiments.best_pairing(labels, _species)[labels] == _species
         return {
             "SSE": experiments.sse(_X, labels),
-            "Share of penguins grouped with their species": matched.mean(),
+            "Share of penguins grouped with their species": experiments.share_placed(
+                labels, _species
+            ),
         }
 
     def _yours(squared_distances, assign, move, lloyd, next_centre):

@@ -10,20 +10,26 @@ from typing import Any
 import numpy as np
 
 from mllib import datasets
-from mllib.arrays import Floats, Ints
+from mllib.arrays import Bools, Floats, Ints
 from mllib.cache import cached
-from mllib.course.common.gaussians import GaussianModel, class_gaussians
 from mllib.course.common.sweep import Sweep, sweep
 from mllib.datasets import HELD_OUT_SEED, Dataset
 from mllib.datasets.dataset import rotation
 from mllib.errors import ConvergenceWarning
-from mllib.generative import GaussianNB, LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
+from mllib.generative import (
+    BernoulliNB,
+    GaussianNB,
+    LinearDiscriminantAnalysis,
+    QuadraticDiscriminantAnalysis,
+)
 from mllib.lesson import Edits
 from mllib.linear import LogisticRegression
-from mllib.numerics.gaussian import SingularCovarianceError
+from mllib.numerics.gaussian import SingularCovarianceError, draw_gaussians
 
 # Few rows can be separated, so that logistic regression has no optimum. The lesson says so.
 warnings.filterwarnings("ignore", category=ConvergenceWarning, module=__name__)
+
+GaussianModel = LinearDiscriminantAnalysis | QuadraticDiscriminantAnalysis | GaussianNB
 
 BOUNDS = np.array([[-5.0, 5], [-5, 5]])
 # For each class: its mean, its standard deviations along its own axes, and their angle.
@@ -52,6 +58,20 @@ def clouds(shape: str, n: int, seed: int, edits: Edits | None = None) -> Dataset
     )
 
 
+def class_gaussians(model: GaussianModel) -> tuple[Floats, Floats, Floats]:
+    """A fitted classifier's priors, means and covariances, (2, 2, 2)."""
+    if isinstance(model, GaussianNB):
+        return model.class_prior_, model.theta_, model.var_[:, None] * np.eye(2)
+    return model.priors_, model.means_, np.broadcast_to(model.covariance_, (2, 2, 2))
+
+
+def new_points(model: GaussianModel, n: int, seed: int) -> tuple[Floats, Ints]:
+    """Draw each class from the prior, and then each point from its class's Gaussian."""
+    rng, (priors, means, covariances) = np.random.default_rng(seed), class_gaussians(model)
+    y = rng.choice(2, n, p=priors)
+    return draw_gaussians(means, covariances, y, rng), y
+
+
 def fit_gaussians(data: Dataset, covariance: str, prior: float | None = None) -> GaussianModel:
     """`covariance` is shared, separate or diagonal. With no `prior`, φ is the share of class 1."""
     if len(set(data.y)) < 2:
@@ -63,7 +83,7 @@ def fit_gaussians(data: Dataset, covariance: str, prior: float | None = None) ->
     }[covariance]
     with suppress(SingularCovarianceError):
         model: GaussianModel = kind(priors=None if prior is None else [1 - prior, prior]).fit(*data)
-        if np.linalg.eigvalsh(class_gaussians(model).covariances).min() > 1e-6:
+        if np.linalg.eigvalsh(class_gaussians(model)[2]).min() > 1e-6:
             return model
     raise ValueError(
         "The covariance is singular: the points of a class lie on one line, so its Gaussian has "
@@ -86,7 +106,7 @@ def logistic_parameters(prior: float, means: Floats, covariance: Floats) -> tupl
 
 def conic(model: GaussianModel) -> str:
     """The boundary's shape, which follows from the quadratic term, xᵀ(Σ₀⁻¹ − Σ₁⁻¹)x / 2."""
-    first, second = np.linalg.inv(class_gaussians(model).covariances)
+    first, second = np.linalg.inv(class_gaussians(model)[2])
     return "an ellipse" if np.linalg.det(first - second) > 0 else "a hyperbola"
 
 
@@ -140,11 +160,20 @@ def averages(study: Sweep) -> tuple[Floats, Floats]:
     return means[..., 0], means[..., 1:]
 
 
+digits = cached(1)(datasets.digits)
+
+
 @cached(20)
 def digit_rows(seed: int) -> tuple[Floats, Ints]:
     """The digits in a random order in which each ten rows hold one of each, until one runs out."""
-    X, y = datasets.digits()
+    X, y = digits()
     order = np.random.default_rng(seed).permutation(len(y))
     rank = np.cumsum(y[order, None] == np.arange(10), axis=0)[np.arange(len(y)), y[order]]
     order = order[np.lexsort((y[order], rank))]
     return X[order], y[order]
+
+
+def new_digit(model: BernoulliNB, digit: int, seed: int) -> Bools:
+    """Switch each pixel on with its probability for this digit, whatever the other pixels do."""
+    phi = np.exp(model.feature_log_prob_[digit])
+    return np.random.default_rng(seed).random(len(phi)) < phi

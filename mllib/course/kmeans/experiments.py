@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations, permutations
+from itertools import combinations
 
 import numpy as np
 
 from mllib import datasets
 from mllib.arrays import Bools, Floats, Ints
 from mllib.cache import cached
+from mllib.course.common.pairing import best_pairing, contingency_table, share_placed
 from mllib.course.common.sweep import Sweep, sweep
 from mllib.course.kmeans import one_run
 from mllib.preprocessing import StandardScaler
@@ -66,19 +67,6 @@ def sse(X: Floats, labels: Ints) -> float:
 def sse_of_groups(X: Floats, groups: Ints) -> float:
     """The SSE of the true groups. Outliers, marked −1, all join the group where they cost least."""
     return min(sse(X, np.where(groups < 0, k, groups)) for k in range(groups.max() + 1))
-
-
-def contingency_table(a: Ints, b: Ints) -> Ints:
-    """A square table: how many points have each label in a and each label in b."""
-    K = max(a.max(), b.max()) + 1
-    return np.bincount(a * K + b, minlength=K * K).reshape(K, K)
-
-
-def best_pairing(labels: Ints, groups: Ints) -> Ints:
-    """For each cluster, the number of a different group, so that the most points match."""
-    table = contingency_table(labels, groups)
-    orders = np.array(list(permutations(range(len(table)))))
-    return orders[table[np.arange(len(table)), orders].sum(axis=1).argmax()]
 
 
 def near_lowest(sse: Floats) -> Bools:
@@ -144,11 +132,8 @@ class Match:
 
 
 def match(model: KMeans, groups: Ints) -> Match:
-    known = groups >= 0
-    names = best_pairing(model.labels_[known], groups[known])
-    labels = names[model.labels_]
-    share = float((labels == groups)[known].mean())
-    return Match(labels, model.cluster_centers_[names.argsort()], share)
+    names, share = best_pairing(model.labels_, groups), share_placed(model.labels_, groups)
+    return Match(names[model.labels_], model.cluster_centers_[names.argsort()], share)
 
 
 @cached(1)

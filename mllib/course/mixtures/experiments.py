@@ -2,25 +2,24 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice, permutations
+from itertools import islice
 
 import numpy as np
 
 from mllib import datasets
 from mllib.arrays import Data, Floats, Ints
 from mllib.cache import cached
-from mllib.course.common.gaussians import elbo, m_step_with_fixed_variance, m_step_with_floor
+from mllib.course.common.pairing import best_pairing, share_placed
 from mllib.course.common.sweep import Sweep, sweep
 from mllib.datasets.dataset import rotation
 from mllib.numerics.special import one_hot
 from mllib.unsupervised import GaussianMixture, KMeans
 from mllib.unsupervised.kmeans import kmeans_plus_plus
-from mllib.unsupervised.mixture import HalfStep, Mixture, e_step, em, m_step
+from mllib.unsupervised.mixture import HalfStep, Mixture, e_step, em, log_joint, m_step
 
 MStep = Callable[[Floats, Floats], Mixture]
 
 FLOOR = 0.01  # of every variance, unless a figure sets its own
-FLOORED_M_STEP = partial(m_step_with_floor, floor=FLOOR)
 VARIANCES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1, 2, 3, 5, 10)
 MODELS = {"kmeans": "k-means", "spherical": "Spherical", "diag": "Diagonal", "full": "Full"}
 MEANS = np.linspace(-6, 6, 121)  # where the log-likelihood of one mean is drawn
@@ -56,7 +55,7 @@ def sample(shape: str, seed: int = 0, turn: float = 0) -> tuple[Floats, Ints]:
         )
         numbers = [0, 1, -1] if shape == "outliers" else range(len(table))
         groups = np.repeat(numbers, [n for n, *_ in table])
-    return X @ rotation(turn).T, groups
+    return np.asfortranarray(X @ rotation(turn).T), groups  # numpy is slow along short rows
 
 
 def random_points(X: Floats, K: int, seed: int) -> Floats:
@@ -69,8 +68,22 @@ def start_at(means: Floats, variance: float = 2) -> Mixture:
     return Mixture(np.full(K, 1 / K), means, np.tile(variance * np.eye(d), (K, 1, 1)))
 
 
+def m_step_with_floor(X: Floats, responsibilities: Floats, floor: float = FLOOR) -> Mixture:
+    """The best mixture with a variance of at least `floor` in every direction.
+
+    This is an exact M-step, so the likelihood never falls. With a large `reg_covar` it can.
+    """
+    weights, means, covariances = m_step(X, responsibilities)
+    variances, V = np.linalg.eigh(covariances)
+    return Mixture(weights, means, (V * np.maximum(variances, floor)[:, None]) @ V.mT)
+
+
 def run_em(
-    X: Floats, start: Mixture, maximise: MStep = FLOORED_M_STEP, most: int = 40, tol: float = 1e-4
+    X: Floats,
+    start: Mixture,
+    maximise: MStep = m_step_with_floor,
+    most: int = 40,
+    tol: float = 1e-4,
 ) -> list[HalfStep]:
     """E, M, E, M, … until an M-step gains less than `tol`, or for `most` iterations."""
     history: list[HalfStep] = []
@@ -108,6 +121,13 @@ def likelihood_by_mean(gap: float) -> Floats:
     return np.array([e_step(X, with_mean(mean))[1] for mean in MEANS])
 
 
+def elbo(X: Floats, mixture: Mixture, responsibilities: Floats) -> float:
+    """The mean of Σₖ rᵢₖ (log p(xᵢ, k) − log rᵢₖ), a lower bound on the mean log-likelihood."""
+    shared = responsibilities > 0
+    r = responsibilities[shared]
+    return float(r @ (log_joint(X, mixture)[shared] - np.log(r))) / len(X)
+
+
 def bound_by_mean(X: Floats, responsibilities: Floats) -> Floats:
     """The ELBO at each of MEANS. It is a parabola in μ, so three values fix it."""
     knots = [-1.0, 0.0, 1.0]
@@ -126,12 +146,13 @@ def hard_clusters(K: int, seed: int) -> tuple[Floats, KMeans]:
 @cached(64)
 def soft_clusters(variance: float, K: int, seed: int) -> HalfStep:
     """EM from the same centres. It learns only the means: the weights stay equal, and Σ = σ²I."""
-    start = start_at(hard_clusters(K, seed)[0], variance)
+    X, start = sample("blobs", seed)[0], hard_clusters(K, seed)[0]
+    weights, diagonals = np.full(K, 1 / K), np.full((K, 2), variance)
 
     def maximise(X: Floats, r: Floats) -> Mixture:
-        return m_step_with_fixed_variance(X, r, variance)._replace(weights=start.weights)
+        return Mixture(weights, m_step(X, r, diagonal=True).means, diagonals)
 
-    return run_em(sample("blobs", seed)[0], start, maximise, tol=1e-6)[-1]
+    return run_em(X, Mixture(weights, start, diagonals), maximise, tol=1e-6)[-1]
 
 
 def likeness_to_kmeans(variance: float, K: int, seed: int) -> tuple[float, float]:
@@ -139,17 +160,6 @@ def likeness_to_kmeans(variance: float, K: int, seed: int) -> tuple[float, float
     end, centres = soft_clusters(variance, K, seed), hard_clusters(K, seed)[1].cluster_centers_
     gaps = np.linalg.norm(end.mixture.means - centres, axis=1)
     return end.responsibilities.max(axis=1).mean(), gaps.max()
-
-
-def best_order(labels: Ints, groups: Ints) -> Ints:
-    """The cluster to pair with each group, so that the most points match."""
-    orders = np.array(list(permutations(range(groups.max() + 1))))
-    return orders[(orders[:, groups] == labels)[:, groups >= 0].sum(axis=1).argmax()]
-
-
-def share_placed(labels: Ints, groups: Ints) -> float:
-    """Of the points that have a group, the share whose cluster is paired with that group."""
-    return float((best_order(labels, groups)[groups] == labels)[groups >= 0].mean())
 
 
 @cached(64)
@@ -167,16 +177,12 @@ def fit_shape(model: str, shape: str, turn: float, seed: int) -> tuple[Mixture, 
         gmm = GaussianMixture(K, init_params="random_from_data", n_init=10, random_state=0)
         gmm.set_params(covariance_type=model, reg_covar=FLOOR, max_iter=500).fit(X)
         mixture, r = mixture_of(gmm), gmm.predict_proba(X)
-    order = best_order(r.argmax(axis=1), groups)
+    order = best_pairing(groups, r.argmax(axis=1))
     return Mixture(*(part[order] for part in mixture)), r[:, order]
 
 
 def mixture_of(model: GaussianMixture) -> Mixture:
-    """Its parameters, with whole covariance matrices."""
-    (K, d), covariances = model.means_.shape, model.covariances_
-    if covariances.ndim < 3:
-        covariances = covariances.reshape(K, -1, 1) * np.eye(d)
-    return Mixture(model.weights_, model.means_, covariances)
+    return Mixture(model.weights_, model.means_, model.covariances_)
 
 
 def shares_by_model(shape: str, turn: float, seed: int) -> Iterator[Sweep]:

@@ -101,6 +101,8 @@ def mixture_entries(
     X: Floats, mixture: Mixture, responsibilities: Floats | None, prefix: str = ""
 ) -> dict[str, Any]:
     weights, means, covariances = mixture
+    if covariances.ndim < 3:  # each Σ is a diagonal, or one variance
+        covariances = covariances.reshape(len(means), -1, 1) * np.eye(2)
     outlines = [xy(ellipse(means[k], covariances[k]).round(3), label=k) for k in range(len(means))]
     tips = [f"Component {k}, with weight {weight:.2f}" for k, weight in enumerate(weights, 1)]
     return {

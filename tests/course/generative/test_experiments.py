@@ -5,8 +5,8 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from mllib import BernoulliNB, MultinomialNB
 from mllib.cache import final
-from mllib.course.common.gaussians import class_gaussians
 from mllib.course.generative import experiments, messages
+from mllib.course.generative.experiments import class_gaussians
 from mllib.generative.discriminant import gda_estimates
 from mllib.lesson import Edits
 
@@ -39,7 +39,7 @@ def test_separate_covariances_give_conics(seed):
 def test_the_prior_moves_the_log_odds_and_leaves_the_gaussians(covariance):
     data = experiments.clouds("crossed", 30, 0)
     even, high = (experiments.fit_gaussians(data, covariance, prior) for prior in (0.5, 0.9))
-    assert np.allclose(class_gaussians(even).covariances, class_gaussians(high).covariances)
+    assert np.allclose(class_gaussians(even)[2], class_gaussians(high)[2])
     change = experiments.log_odds(high, data.X) - experiments.log_odds(even, data.X)
     assert np.allclose(change, np.log(9))
 
@@ -92,3 +92,17 @@ def test_naive_bayes_reads_most_digits_and_is_too_confident(seed):
     accuracy = model.score(X[1000:], y[1000:])
     assert accuracy == pytest.approx(0.89, abs=0.025)
     assert model.predict_proba(X[1000:]).max(axis=1).mean() > accuracy + 0.03
+
+
+@pytest.mark.parametrize("covariance", ["shared", "separate", "diagonal"])
+def test_a_model_fitted_to_its_own_new_points_comes_back(covariance):
+    model = experiments.fit_gaussians(experiments.clouds("crossed", 50, 0), covariance, 0.3)
+    again = type(model)().fit(*experiments.new_points(model, 40_000, 0))
+    for found, true in zip(class_gaussians(again), class_gaussians(model), strict=True):
+        assert found == pytest.approx(true, abs=0.05)
+
+
+def test_new_digits_have_each_pixel_on_as_often_as_the_model_says():
+    model = BernoulliNB(binarize=7).fit(*experiments.digit_rows(0))
+    shares = np.mean([experiments.new_digit(model, 3, seed) for seed in range(2000)], axis=0)
+    assert shares == pytest.approx(np.exp(model.feature_log_prob_[3]), abs=0.05)

@@ -1,12 +1,13 @@
 """The lesson's findings, each over several seeds."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
 from mllib.cache import final
-from mllib.course.common.gaussians import elbo
 from mllib.course.mixtures import experiments
-from mllib.course.mixtures.experiments import MEANS
+from mllib.course.mixtures.experiments import MEANS, elbo
 
 SEEDS = range(4)
 
@@ -91,3 +92,13 @@ def test_bic_and_held_out_points_choose_k_and_training_points_cannot(seed):
     _, training, held_out = final(experiments.scores_by_K(3, 30, seed)).values.T
     assert training[5] > training[2]
     assert held_out[5] < held_out[2] - 0.3
+
+
+@pytest.mark.parametrize("floor", [0.01, 3])
+def test_the_bound_touches_at_e_and_climbs_at_m(floor):
+    X, maximise = experiments.ring(3, 0), partial(experiments.m_step_with_floor, floor=floor)
+    steps = experiments.run_em(X, experiments.start_at(X[:3], 3), maximise, 15, -np.inf)
+    bounds = [elbo(X, step.mixture, step.responsibilities) for step in steps]
+    assert bounds[::2] == pytest.approx([step.log_likelihood for step in steps[::2]])
+    assert np.diff(bounds).min() > -1e-12
+    assert np.linalg.eigvalsh(steps[-1].mixture.covariances).min() > floor - 1e-12

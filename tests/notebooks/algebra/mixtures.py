@@ -1,8 +1,13 @@
 import numpy as np
 from scipy.stats import multivariate_normal
 
-from mllib.course.common.gaussians import elbo
-from mllib.course.mixtures.experiments import m_step_for_one_mean, start_at, two_groups, with_mean
+from mllib.course.mixtures.experiments import (
+    elbo,
+    m_step_for_one_mean,
+    start_at,
+    two_groups,
+    with_mean,
+)
 from mllib.unsupervised.mixture import e_step, m_step
 from tests.notebooks.algebra import symbols_for
 
