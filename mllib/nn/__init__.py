@@ -1,4 +1,12 @@
-"""Neural networks, with every derivative written by hand."""
+"""Neural networks, with every derivative written by hand. Read the files in this order:
+
+model      layers, activations, passes (forward and backward), network, initializers
+loss       heads
+optimiser  optimizers, schedules
+loop       training
+
+Built on these are `estimators`, with scikit-learn's interface, `checks` and `history`.
+"""
 
 from mllib.nn.activations import (
     ACTIVATIONS,
@@ -11,7 +19,6 @@ from mllib.nn.activations import (
     Tanh,
 )
 from mllib.nn.checks import Cost, GradientCheck, check_gradient, cost, numerical_gradient
-from mllib.nn.descent import Step, descend, finish
 from mllib.nn.estimators import MLPClassifier, MLPRegressor
 from mllib.nn.heads import HEADS, Head
 from mllib.nn.history import Curve, History
@@ -21,7 +28,7 @@ from mllib.nn.network import Network, mlp
 from mllib.nn.optimizers import SGD, Adam, AdamW, Momentum, Nesterov, Optimizer
 from mllib.nn.passes import Backprop, Pass, rms
 from mllib.nn.schedules import cosine_decay, inverse_decay, linear_decay, step_decay, warmup
-from mllib.nn.training import train
+from mllib.nn.training import Step, descend, finish, train
 
 __all__ = [
     "ACTIVATIONS",

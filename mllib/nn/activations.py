@@ -66,7 +66,7 @@ class ReLU(Activation):
     """f(z) = max(z, 0), and f′(z) = 1 where z > 0. At the kink, f′ is taken to be 0."""
 
     def function(self, Z: Floats) -> Floats:
-        return np.maximum(Z, 0)
+        return Z.clip(0, np.inf)  # np.maximum(Z, 0), but quicker
 
     def derivative(self, Z: Floats, A: Floats) -> Floats:
         return (Z > 0).astype(Z.dtype)

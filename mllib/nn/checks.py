@@ -9,6 +9,7 @@ import numpy as np
 from mllib.arrays import Data, Floats
 from mllib.nn.layers import Mode
 from mllib.nn.network import Network
+from mllib.nn.passes import forward
 from mllib.validation import check_int, check_number
 
 
@@ -57,7 +58,8 @@ def check_gradient(
     Y = network.check_targets(y, X)
 
     def loss(theta: Floats) -> Floats:
-        return network.head.loss(network.run(theta, X, Mode(True, seed))[-1].output, Y)
+        tape = forward(network.layers, network.unpack(theta), X, Mode(True, seed))
+        return network.head.loss(tape[-1].output, Y)
 
     analytic = network.backprop(theta, X, Y, seed=seed).gradient
     return GradientCheck(analytic, numerical_gradient(loss, theta, step, central))
@@ -88,13 +90,13 @@ def cost(network: Network, n: int = 1) -> Cost:
     """
     n = check_int("n", n)
     products = [n * int(fan_in) * int(fan_out) for fan_in, fan_out in pairwise(network.sizes)]
-    forward, P = sum(products), network.n_parameters
-    backward = 2 * forward - products[0]
+    one_pass, P = sum(products), network.n_parameters
+    backward = 2 * one_pass - products[0]
     return Cost(
         parameters=P,
-        forward=forward,
+        forward=one_pass,
         backward=backward,
-        finite_differences=(P + 1) * forward,
-        forward_mode=forward + P * backward,
+        finite_differences=(P + 1) * one_pass,
+        forward_mode=one_pass + P * backward,
         kept=n * int(sum(network.sizes[:-1])),
     )

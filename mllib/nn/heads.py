@@ -7,7 +7,6 @@ import numpy as np
 from mllib.arrays import Floats
 from mllib.numerics.families import BERNOULLI, CATEGORICAL, GAUSSIAN, POISSON, Family
 from mllib.numerics.special import one_hot
-from mllib.validation import check_choice
 
 
 @dataclass(frozen=True)
@@ -59,10 +58,3 @@ HEADS = {
         Head("exp", POISSON),
     )
 }
-
-
-def as_head(head: str | Head) -> Head:
-    if isinstance(head, Head):
-        return head
-    check_choice("head", head, HEADS)
-    return HEADS[head]

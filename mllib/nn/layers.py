@@ -41,7 +41,7 @@ def matmul(A: Floats, W: Floats) -> Floats:
     numpy loops fastest along memory, and a small network has many more samples than units.
     """
     if W.shape[-2] == 1:  # an outer product, for which numpy's matmul has only a slow loop
-        return (np.dot(W.T, A.T) if A.ndim == W.ndim == 2 else W.mT * A.mT).mT
+        return (W.mT * A.mT).mT
     return (W.mT @ A.mT).mT
 
 
@@ -163,7 +163,6 @@ class Standardised:
     mean: Floats
     variance: Floats
     sd: Floats
-    measured: bool  # whether the mean and variance are Z's own, and so move when Z moves
 
 
 @dataclass(frozen=True)
@@ -185,7 +184,7 @@ class Norm(Layer):
         variance = (centred**2).mean(self.axis, keepdims=True) if measured else p["variance"]
         sd = np.sqrt(variance + self.eps)
         Z_hat = centred / sd
-        return p["gamma"] * Z_hat + p["beta"], Standardised(Z_hat, mean, variance, sd, measured)
+        return p["gamma"] * Z_hat + p["beta"], Standardised(Z_hat, mean, variance, sd)
 
     def backward(self, delta: Floats, p: Parameters, kept: Standardised) -> Floats:
         """∂L/∂Z = (D − mean(D) − Ẑ mean(D Ẑ))/sd, where D = γ δ.
@@ -193,8 +192,6 @@ class Norm(Layer):
         The second term is Z's effect through the mean, and the third through the variance.
         """
         D = p["gamma"] * delta
-        if not kept.measured:
-            return D / kept.sd
         through_mean = D.mean(self.axis, keepdims=True)
         through_variance = kept.Z_hat * (D * kept.Z_hat).mean(self.axis, keepdims=True)
         return (D - through_mean - through_variance) / kept.sd

@@ -6,7 +6,7 @@ It lists the layers in order, and within W one unit's incoming weights after ano
 
 import math
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from numbers import Integral
 
 import numpy as np
@@ -14,7 +14,7 @@ from numpy.typing import DTypeLike
 
 from mllib.arrays import Bools, Data, Floats, Seed
 from mllib.nn.activations import Activation, as_activation
-from mllib.nn.heads import Head, as_head
+from mllib.nn.heads import HEADS, Head
 from mllib.nn.initializers import Initializer, xavier
 from mllib.nn.layers import (
     BatchNorm,
@@ -32,19 +32,19 @@ from mllib.nn.layers import (
 from mllib.nn.passes import Backprop, Pass, Record, backward, forward
 from mllib.validation import as_matrix, as_rng, check_choice, check_int
 
-VALUES_PER_BLOCK = 2**15  # prediction takes rows in blocks this large, which stay in the cache
+VALUES_PER_BLOCK = 2**16  # prediction takes rows in blocks this large, which stay in the cache
 
 
 class Network:
     """An architecture. It never changes, so any number of runs and visitors can share it."""
 
     def __init__(self, layers: Iterable[Layer | Residual], head: str | Head = "identity") -> None:
-        self.layers, self.head = tuple(layers), as_head(head)
+        if not isinstance(head, Head):
+            check_choice("head", head, HEADS)
+        self.layers, self.head = tuple(layers), head if isinstance(head, Head) else HEADS[head]
         self.sizes = _sizes(self.layers)
         if self.head.name == "softmax" and self.sizes[-1] < 2:
             raise ValueError('A softmax needs 2 or more outputs; for one, use head="sigmoid".')
-        # The number of the dense layer that each layer is, or follows.
-        self.numbers: list[int] = np.cumsum([isinstance(x, Dense) for x in self.layers]).tolist()
         self._slots: list[dict[str, tuple[slice, tuple[int, int]]]] = []
         self.size = self.n_parameters = 0  # θ also holds BatchNorm's statistics
         for layer in self.layers:
@@ -55,7 +55,6 @@ class Network:
             for name, shape in (learned | measured).items():
                 self._slots[-1][name] = slice(self.size, self.size + math.prod(shape)), shape[::-1]
                 self.size += math.prod(shape)
-        self._first_learner = next(i for i, slot in enumerate(self._slots) if slot)
 
     def __repr__(self) -> str:
         return f"Network({list(self.layers)}, head={self.head.name!r})"
@@ -88,7 +87,9 @@ class Network:
         for number in layers:
             check_int("A layer's number", number, 1, len(self.sizes) - 1)
         chosen = np.zeros(self.size, dtype=bool)
-        for number, slot in zip(self.numbers, self._slots, strict=True):
+        # A layer has the number of the dense layer that it is, or follows.
+        numbers = accumulate(int(isinstance(layer, Dense)) for layer in self.layers)
+        for number, slot in zip(numbers, self._slots, strict=True):
             for name, (where, _) in slot.items():
                 chosen[where] = name in names or number in layers
         return chosen
@@ -122,16 +123,32 @@ class Network:
     def forward(self, theta: Floats, X: Data, *, training: bool = False, seed: int = 0) -> Pass:
         """Every Z and A. `training` switches on dropout, noise and the batch's own statistics."""
         theta = self.check_theta(theta)
-        tape = self.run(theta, self.check_inputs(X, theta), Mode(training, seed))
+        X = self.check_inputs(X, theta)
+        tape = forward(self.layers, self.unpack(theta), X, Mode(training, seed))
         return Pass(tape, self.head.predict(tape[-1].output))
 
     def backprop(self, theta: Floats, X: Data, y: Data, *, seed: int = 0) -> Backprop:
         """One training pass, forward and back: every Z, A, δ and gradient."""
-        done = self.forward(theta, X, training=True, seed=seed)
-        Z = done.tape[-1].output
-        Y = self.check_targets(y, done.tape[0].input)
-        gradient = self.differentiate(done.tape, self.head.gradient(Z, Y))
-        return Backprop(done.tape, done.prediction, self.head.loss(Z, Y), gradient)
+        theta = self.check_theta(theta)
+        X = self.check_inputs(X, theta)
+        Y = self.check_targets(y, X)
+        loss, gradient, tape = self.differentiate(theta, X, Y, None, Mode(True, seed))
+        return Backprop(tape, self.head.predict(tape[-1].output), loss, gradient)
+
+    def differentiate(
+        self, theta: Floats, X: Floats, Y: Floats, w: Floats | None, mode: Mode
+    ) -> tuple[Floats, Floats, list[Record]]:
+        """The loss, ∂L/∂θ and the record of both passes, from arrays that are already checked."""
+        tape = forward(self.layers, self.unpack(theta), X, mode)
+        Z = tape[-1].output
+        delta = self.head.gradient(Z, Y, w)
+        backward(tape, delta)
+        runs = delta.shape[:-2]
+        gradient = np.zeros((*runs, self.size), delta.dtype)
+        for record, slot in zip(tape, self._slots, strict=True):
+            for name, part in record.gradients.items():
+                gradient[..., slot[name][0]] = part.mT.reshape((*runs, -1))
+        return self.head.loss(Z, Y, w), gradient, tape
 
     def scores(self, theta: Floats, X: Data) -> Floats:
         """The last layer's Z, of shape (..., n, outputs), in bounded memory."""
@@ -155,20 +172,6 @@ class Network:
         """The likeliest class of each sample, of shape (..., n)."""
         Z = self.scores(theta, X)
         return (Z[..., 0] > 0).astype(np.intp) if self.sizes[-1] == 1 else Z.argmax(axis=-1)
-
-    def run(self, theta: Floats, X: Floats, mode: Mode) -> list[Record]:
-        """The forward pass, on arrays that are already checked."""
-        return forward(self.layers, self.unpack(theta), X, mode)
-
-    def differentiate(self, tape: list[Record], delta: Floats, first: int = 1) -> Floats:
-        """∂L/∂θ, given the last layer's δ. It is left zero below dense layer `first`."""
-        backward(tape, delta, self.numbers.index(first) if first > 1 else self._first_learner)
-        runs = delta.shape[:-2]
-        gradient = np.zeros((*runs, self.size), delta.dtype)
-        for record, slot in zip(tape, self._slots, strict=True):
-            for name, part in record.gradients.items():
-                gradient[..., slot[name][0]] = part.mT.reshape((*runs, -1))
-        return gradient
 
     def check_theta(self, theta: Data) -> Floats:
         vector = as_floats(theta, "theta")

@@ -5,17 +5,21 @@ number or an array over those runs, so a whole grid of step sizes and momenta mo
 """
 
 import math
-from dataclasses import dataclass, fields
-from functools import cached_property
+from dataclasses import dataclass
 from typing import ClassVar, TypeAlias
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from mllib.arrays import Data, Floats
 from mllib.validation import check_number
 
 Setting: TypeAlias = float | Floats
+Settings: TypeAlias = dict[str, Setting]
 State: TypeAlias = dict[str, Floats]
+
+# Every setting starts at 0. These are the upper limits, and which ends of each range are allowed.
+LIMITS = {"beta": (1, "[]"), "beta1": (1, "[)"), "beta2": (1, "[)"), "eps": (math.inf, "()")}
 
 
 def sgd(theta: Floats, g: Floats, alpha: Setting) -> Floats:
@@ -66,12 +70,12 @@ def decay(theta: Floats, alpha: Setting, weight_decay: Setting) -> Floats:
     return theta - alpha * weight_decay * theta
 
 
-def per_run(name: str, value: Data, high: float = math.inf, ends: str = "[)") -> Setting:
+def per_run(name: str, value: Data, dtype: DTypeLike = float) -> Setting:
     """A checked setting that broadcasts against θ: a number, or an array of shape (..., 1)."""
     values = np.asarray(value)
     for number in values.ravel().tolist():
-        check_number(name, number, 0, high, ends)
-    return values[..., None].astype(float) if values.ndim else float(values)
+        check_number(name, number, 0, *LIMITS.get(name, (math.inf, "[)")))
+    return values[..., None].astype(dtype) if values.ndim else float(values)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,65 +84,30 @@ class Optimizer:
     memory: ClassVar[tuple[str, ...]] = ()  # the names of the arrays in its state
 
     def __post_init__(self) -> None:
-        _ = self.runs  # reads every setting, and so checks it
+        self.settings()  # to check them
 
-    @cached_property
-    def settings(self) -> dict[str, Setting]:
-        return {
-            field.name: per_run(field.name, getattr(self, field.name), *_LIMITS.get(field.name, ()))
-            for field in fields(self)
-        }
-
-    @cached_property
+    @property
     def runs(self) -> tuple[int, ...]:
         """The shape of the grid of settings; () if they are all plain numbers."""
-        return np.broadcast_shapes(*(np.shape(value)[:-1] for value in self.settings.values()))
+        return np.broadcast_shapes(*map(np.shape, vars(self).values()))
 
-    def start(self, theta: Floats) -> State:
-        """The state before the first step."""
-        return {name: np.zeros_like(theta) for name in self.memory}
+    def settings(self, dtype: DTypeLike = float, decays: Setting = 1.0) -> Settings:
+        """Each setting, to broadcast against θ. `decays` is 0 where weight decay must spare θ."""
+        found = {name: per_run(name, value, dtype) for name, value in vars(self).items()}
+        return found | {"weight_decay": found.get("weight_decay", 0.0) * decays}
 
     def update(
-        self,
-        theta: Floats,
-        g: Floats,
-        state: State,
-        t: int,
-        factor: float = 1.0,
-        decays: Setting = 1.0,
+        self, theta: Floats, g: Floats, state: State, t: int, alpha: Setting, s: Settings
     ) -> tuple[Floats, State]:
-        """Take step t = 1, 2, … with α = factor · learning_rate. No argument is changed.
-
-        `decays` is 1 for the entries of θ that weight decay may shrink, and 0 for the others.
-        """
-        settings = {
-            name: value if isinstance(value, float) else value.astype(theta.dtype, copy=False)
-            for name, value in self.settings.items()
-        }
-        alpha = settings.pop("learning_rate") * factor
-        if "weight_decay" in settings:
-            theta = decay(theta, alpha, settings.pop("weight_decay") * decays)
-        return self._rule(theta, g, state, t, alpha, settings)
-
-    def _rule(
-        self, theta: Floats, g: Floats, state: State, t: int, alpha: Setting, s: dict[str, Setting]
-    ) -> tuple[Floats, State]:
+        """Take step t = 1, 2, … with the step size α and the settings s. No argument is changed."""
         raise NotImplementedError
-
-
-_LIMITS: dict[str, tuple[float, str]] = {
-    "beta": (1, "[]"),
-    "beta1": (1, "[)"),
-    "beta2": (1, "[)"),
-    "eps": (math.inf, "()"),
-}
 
 
 class SGD(Optimizer):
     """Gradient descent; it is stochastic when the gradient comes from a mini-batch."""
 
-    def _rule(
-        self, theta: Floats, g: Floats, state: State, t: int, alpha: Setting, s: dict[str, Setting]
+    def update(
+        self, theta: Floats, g: Floats, state: State, t: int, alpha: Setting, s: Settings
     ) -> tuple[Floats, State]:
         return sgd(theta, g, alpha), {}
 
@@ -151,10 +120,10 @@ class Momentum(Optimizer):
     memory = ("velocity",)
     rule = staticmethod(momentum)
 
-    def _rule(
-        self, theta: Floats, g: Floats, state: State, t: int, alpha: Setting, s: dict[str, Setting]
+    def update(
+        self, theta: Floats, g: Floats, state: State, t: int, alpha: Setting, s: Settings
     ) -> tuple[Floats, State]:
-        theta, v = self.rule(theta, g, state["velocity"], alpha, **s)
+        theta, v = self.rule(theta, g, state["velocity"], alpha, s["beta"])
         return theta, {"velocity": v}
 
 
@@ -174,10 +143,11 @@ class Adam(Optimizer):
     eps: Setting = 1e-8
     memory = ("m", "v")
 
-    def _rule(
-        self, theta: Floats, g: Floats, state: State, t: int, alpha: Setting, s: dict[str, Setting]
+    def update(
+        self, theta: Floats, g: Floats, state: State, t: int, alpha: Setting, s: Settings
     ) -> tuple[Floats, State]:
-        theta, m, v = adam(theta, g, state["m"], state["v"], t, alpha, **s)
+        m, v = state["m"], state["v"]
+        theta, m, v = adam(theta, g, m, v, t, alpha, s["beta1"], s["beta2"], s["eps"])
         return theta, {"m": m, "v": v}
 
 
@@ -186,3 +156,8 @@ class AdamW(Adam):
     """Loshchilov and Hutter's AdamW: `decay`, then Adam's step."""
 
     weight_decay: Setting = 0.01
+
+    def update(
+        self, theta: Floats, g: Floats, state: State, t: int, alpha: Setting, s: Settings
+    ) -> tuple[Floats, State]:
+        return super().update(decay(theta, alpha, s["weight_decay"]), g, state, t, alpha, s)

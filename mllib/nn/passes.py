@@ -40,10 +40,10 @@ def forward(
     return tape
 
 
-def backward(tape: Sequence[Record], delta: Floats, first: int = 0) -> None:
-    """The chain rule: pass the gradient back from the last layer as far as layer `first`."""
+def backward(tape: Sequence[Record], delta: Floats) -> None:
+    """The chain rule: pass the gradient back from the last layer to the first."""
     shortcuts: list[tuple[int, Floats]] = []
-    for i in reversed(range(first, len(tape))):
+    for i in reversed(range(len(tape))):
         record = tape[i]
         record.d_output = delta
         if isinstance(record.layer, Residual):
@@ -51,7 +51,7 @@ def backward(tape: Sequence[Record], delta: Floats, first: int = 0) -> None:
             shortcuts.append((i - record.layer.span, bypass))
             continue
         record.gradients = record.layer.gradients(delta, record.kept)
-        if i > first:  # nothing before that layer has any use for a gradient
+        if i > 0:  # the data need no gradient
             delta = record.layer.backward(delta, record.p, record.kept)
             for start, bypass in shortcuts:
                 if start == i:

@@ -149,6 +149,15 @@ def test_unscaled_input_is_fitted_or_flagged():
         MLPRegressor(random_state=0).fit(1e4 * X + 1e6, TARGETS["real"])
 
 
+@pytest.mark.parametrize(("scale", "shift"), [(1e-4, 0), (1e-2, 0), (1, 100), (1e5, 3e5)])
+def test_a_y_far_from_unit_size_is_named_as_the_cause_of_a_poor_fit(scale, shift):
+    y = scale * TARGETS["real"] + shift
+    with pytest.warns(ConvergenceWarning, match="y runs from .* standardise X and y"):
+        assert MLPRegressor(random_state=0).fit(X, y).score(X, y) < 0.5
+    unit = (y - y.mean()) / y.std()
+    assert MLPRegressor(random_state=0).fit(X, unit).score(X, unit) > 0.9
+
+
 @pytest.mark.parametrize("options", [{"solver": "lbfgs"}, {"dropout": 0.1}, {"solver": "sgd"}])
 def test_learns_the_circle_in_float32(options):
     data, test = datasets.circle(), datasets.circle(seed=1)

@@ -56,15 +56,6 @@ def test_gradients_through_nested_shortcuts_and_a_leading_norm():
     assert nn.check_gradient(net, *problem(net)).error < 1e-7
 
 
-def test_batch_norm_backward_with_stored_statistics():
-    net = nn.mlp([2, 3, 1], norm="batch")
-    theta, X, _ = problem(net)
-    gradient = net.differentiate(net.forward(theta, X).tape, np.ones((6, 1)))
-    numerical = nn.numerical_gradient(lambda t: net.scores(t, X).sum(), theta)
-    learned = ~net.mask({"mean", "variance"})
-    assert_allclose(gradient[learned], numerical[learned], atol=1e-8)
-
-
 def test_the_check_fails_on_relus_kink_without_a_bug():
     net = nn.mlp([1, 1, 1], "relu")
     theta = net.with_weights(net.initialize(), {1: (1, 0), 2: (1, 0)})

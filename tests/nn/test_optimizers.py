@@ -61,10 +61,10 @@ def test_adam_divides_weighted_means_of_past_gradients(optimizer, decay):
 @pytest.mark.parametrize("kind", [nn.SGD, nn.Momentum, nn.Nesterov, nn.Adam, nn.AdamW])
 def test_updates_are_pure_and_keep_precision(kind):
     optimizer, theta = kind(np.array([0.1, 0.2])), np.ones((2, 3), np.float32)
-    state = optimizer.start(theta)
+    state, s = dict.fromkeys(optimizer.memory, 0 * theta), optimizer.settings(np.float32)
     for array in (theta, *state.values()):
         array.flags.writeable = False
-    new, _ = optimizer.update(theta, theta, state, 1)
+    new, _ = optimizer.update(theta, theta, state, 1, s["learning_rate"], s)
     assert new.dtype == np.float32
     assert_allclose(1 - new[1], 2 * (1 - new[0]), rtol=1e-5)
 

@@ -16,7 +16,7 @@ from mllib.course.common.formulas import number, unit_backward, unit_forward
 from mllib.course.common.training import Run
 from mllib.course.networks.playground import INPUTS, SQUARE, STOPS, Config
 from mllib.datasets import Dataset
-from mllib.nn.descent import RUNAWAY
+from mllib.nn.training import RUNAWAY
 from mllib.viz.frames import stack
 from mllib.viz.gestures import Pick
 from mllib.viz.images import class_pixels, grid, on_grid, picture, signed_pixels
