@@ -796,7 +796,7 @@ def xor_draw(xor, xor_activation, xor_starts, xor_step, xor_width):
             outcomes = np.where(solved, "Solved", "Not solved")
             return Frame(
                 says,
-                losses=bundle(run.t[1:], run.losses[1:, 0], outcomes, 60),
+                losses=pictures.xor_losses(run, outcomes),
                 guess={"y": np.log(2)},
                 **pictures.xor_tiles(run, experiments.gate("xor"), captions, solved),
             )

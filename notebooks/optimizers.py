@@ -877,7 +877,7 @@ def race_figure(page):
             "Training loss of gradient descent, momentum and Adam on two spirals, above what each "
             "network predicts at the chosen step."
         ),
-        source=[experiments.train_on_spirals],
+        source=[experiments.spirals_training],
         sklearn="""
             from sklearn.neural_network import MLPClassifier
             from sklearn.preprocessing import scale
@@ -982,7 +982,7 @@ def twelve_figure(page):
             "One optimiser's loss curves at four step sizes, beside test loss against training "
             "loss for all twelve runs."
         ),
-        source=[experiments.train_on_spirals],
+        source=[experiments.twelve_runs, experiments.spirals_training],
     )
     twelve
     return SHADES, twelve, twelve_rule, twelve_step
@@ -997,7 +997,8 @@ def twelve_draw(SHADES, twelve, twelve_rule, twelve_step):
         series = [NAMES[rule] for rule, _ in settings]
         names = [f"{SPOKEN[rule]} at α = {a:g}" for rule, a in settings]
 
-        def frame(*runs):
+        def frame(eight, four):
+            runs = eight.apart() + four.apart()
             trails = [
                 {"x": run.step_loss[run.t], "y": run.losses[:, 0], "series": series[k], "group": k}
                 for k, run in enumerate(run.up_to(t) for run in runs)
@@ -1015,18 +1016,18 @@ def twelve_draw(SHADES, twelve, twelve_rule, twelve_step):
                     f"But {names[best]}, with a training loss of {scientific(train[best])}, "
                     f"has the lowest test loss: **{test[best]:.3f}**."
                 )
-            four = [runs[settings.index((shown, a))].step_loss for a in experiments.RATES[shown]]
+            curves = [runs[settings.index((shown, a))].step_loss for a in experiments.RATES[shown]]
             return Frame(
                 says if t else "All twelve runs start from the same weights.",
                 title=f"{NAMES[shown]}, α = {', '.join(map(str, experiments.RATES[shown]))}",
-                losses=loss_curves(dict([*zip(SHADES, four, strict=True)][::-1])),
+                losses=loss_curves(dict([*zip(SHADES, curves, strict=True)][::-1])),
                 trails=viz.stack(*trails),
                 heads={"x": train, "y": test, "series": series, "tip": names},
                 best={"x": train[best], "y": test[best], "tip": names[best]} if t else None,
                 now={"x": t},
             )
 
-        return Follow(frame, *(experiments.train_on_spirals(rule, a, 0) for rule, a in settings))
+        return Follow(frame, *experiments.twelve_runs())
 
     return
 

@@ -25,6 +25,21 @@ def bundle(
     }
 
 
+def without_straight_runs(rows: Mapping[str, Array], x: Floats, y: Floats) -> dict[str, Array]:
+    """Rows for `lines`, less those that lie on the line between their neighbours, to the pixel.
+
+    x and y say where each row is drawn, in widths and heights of the chart.
+    """
+    z, group, kept = x + 1j * y, rows["group"], np.arange(len(x))
+    for _ in range(4):  # each round may drop every other row
+        a, b, c = kept[:-2:2], kept[1:-1:2], kept[2::2]
+        with np.errstate(all="ignore"):
+            share = np.nan_to_num(((z[b] - z[a]) / (z[c] - z[a])).real).clip(0, 1)
+            straight = abs(z[a] + share * (z[c] - z[a]) - z[b]) < 0.001
+        kept = np.delete(kept, 1 + 2 * np.flatnonzero(straight & (group[a] == group[c])))
+    return {name: column[kept] for name, column in rows.items()}
+
+
 def loss_curves(losses: Mapping[str, Floats], every: int = 1, points: int = 200) -> dict[str, Any]:
     """Rows for `lines`. A long curve keeps each stretch's extremes, so no spike is lost."""
 

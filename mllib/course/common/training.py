@@ -1,7 +1,7 @@
 """A network's training as a study, which can be asked for as far as a step."""
 
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -40,12 +40,17 @@ class Run:
         seen = self.step_loss[: self.t[k - 1] + 1]
         return Run(self.net, self.t[:k], self.thetas[:k], self.losses[:k], seen)
 
+    def apart(self) -> list["Run"]:
+        """A run for each of the networks that trained side by side."""
+        each = zip(self.thetas.swapaxes(0, 1), self.losses.T, self.step_loss.T, strict=True)
+        return [Run(self.net, self.t, thetas, losses.T, seen) for thetas, losses, seen in each]
+
 
 class Training:
-    """`nn.train`, as a study that yields the `Run` so far at each of the steps `stops`.
+    """`train`, as a study that yields the `Run` as far as the latest of the steps `stops`.
 
     At each stop it keeps θ, and measures the loss on each (X, y) of `samples`. Other `options` go
-    to `nn.train`. No step is taken until it is asked for, and none is taken twice.
+    to `train`. No step is taken until it is asked for, and none is taken twice.
     """
 
     def __init__(
@@ -57,11 +62,12 @@ class Training:
         optimizer: nn.Optimizer,
         stops: Sequence[int],
         samples: Sequence[Iterable[Data]] = (),
+        train: Callable[..., Iterator[nn.Step]] = nn.train,
         keep_theta: bool = True,
         **options: Any,
     ) -> None:
         self.net, self.stops, self.samples, self.keep_theta = net, stops, samples, keep_theta
-        self._train = partial(nn.train, net, start, X, y, optimizer, **options)
+        self._train = partial(train, net, start, X, y, optimizer, **options)
         self._runs: Iterator[Run] | None = None
         self._newest: Run | None = None
         self._lock = threading.Lock()  # visitors share a cached training
@@ -76,7 +82,7 @@ class Training:
         yield run.up_to(step)
 
     def _advance(self, step: int) -> Run:
-        """Train to the next stop, unless training has ended or reached `step`."""
+        """Train a little further, unless training has ended or reached `step`."""
         with self._lock:
             run = self._newest
             if run is None or (run.t[-1] < step and run.progress < 1):
@@ -105,4 +111,6 @@ class Training:
                 so_far = t[:k], thetas[:k], losses[:k], step_loss[: step.t + 1]
                 for view in so_far:
                     view.flags.writeable = False
-                yield Run(self.net, *so_far, 1 if ended else step.t / last)
+                run = Run(self.net, *so_far, 1 if ended else step.t / last)
+            if step.t == run.t[-1] or step.t % 5 == 0:  # a slider need not wait for a far stop
+                yield run

@@ -118,8 +118,7 @@ def repeats(
 def profile(p: nn.Backprop, activation: str, residual: bool = False) -> Profile:
     """Measure each layer of a pass."""
     Z, A, delta = p.Z, p.A, p.delta
-    forward = np.array([nn.rms(A[layer]) for layer in LAYERS.tolist()])
-    backward = np.array([nn.rms(delta[layer]) for layer in LAYERS.tolist()])
+    forward, backward = (nn.rms(np.array([x[k].T for k in LAYERS.tolist()])) for x in (A, delta))
 
     ends = RANGES["identity" if residual else activation]  # a shortcut carries any value
     histograms, beyond = zip(*(_histogram(A[layer], ends) for layer in SAMPLED), strict=True)

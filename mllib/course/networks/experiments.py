@@ -7,6 +7,7 @@ import numpy as np
 from mllib import datasets, nn
 from mllib.arrays import Bools, Data, Floats, Ints
 from mllib.cache import cached
+from mllib.course.common.shallow import train_shallow
 from mllib.course.common.training import Run, Training
 from mllib.course.networks.playground import stops
 from mllib.datasets import Dataset
@@ -111,7 +112,8 @@ def train_sine(seed: int) -> Training:
     """A network of each width, trained on 129 exact points. The input is centred: u = 2x − 1."""
     net, x = nn.mlp([1, max(WIDTHS), 1], "relu"), FINE[::8]
     starts = np.array([_padded_start(net, h, seed) for h in WIDTHS])
-    return Training(net, starts, 2 * x[:, None] - 1, target(x), nn.Adam(0.01), stops(2000))
+    u = 2 * x[:, None] - 1
+    return Training(net, starts, u, target(x), nn.Adam(0.01), stops(2000), train=train_shallow)
 
 
 def _padded_start(wide: nn.Network, h: int, seed: int) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 
 from mllib import viz
 from mllib.arrays import Array, Data, Floats
-from mllib.course.common.network_pictures import bundle, unit_lines
+from mllib.course.common.network_pictures import bundle, unit_lines, without_straight_runs
 from mllib.course.common.training import Run
 from mllib.course.networks.experiments import Fit
 from mllib.course.networks.playground_pictures import SURFACE, prediction_pixels, sample_rows
@@ -58,6 +58,12 @@ def xor_tiles(run: Run, data: Dataset, captions: Data, solved: Data) -> dict[str
     }
 
 
+def xor_losses(run: Run, outcomes: Data) -> dict[str, Array]:
+    """Rows for `lines`: each network's loss from step 1, under the name of its outcome."""
+    rows = bundle(run.t[1:], run.losses[1:, 0], outcomes, 60)
+    return without_straight_runs(rows, np.log(rows["x"]) / np.log(1000), rows["y"] / 1.2)
+
+
 def kink_trails(t: Data, fit: Fit, series: str) -> dict[str, Array]:
     """Rows for `lines`: the place of each kink at the steps `t`, from step 1.
 
@@ -66,7 +72,8 @@ def kink_trails(t: Data, fit: Fit, series: str) -> dict[str, Array]:
     """
     turns = np.cumsum(np.diff(fit.rightward, axis=0), axis=0, dtype=float)
     rows, turned = (bundle(t[1:], values, series, 60) for values in (fit.kinks[1:], turns))
-    return rows | {"group": rows["group"] + fit.kinks.shape[1] * turned["y"].astype(int)}
+    rows["group"] += fit.kinks.shape[1] * turned["y"].astype(int)
+    return without_straight_runs(rows, np.log(rows["x"]) / np.log(2000), rows["y"] / 4)
 
 
 def bent_plane(run: Run, data: Dataset, bend: float) -> dict[str, Any]:
@@ -80,7 +87,8 @@ def bent_plane(run: Run, data: Dataset, bend: float) -> dict[str, Any]:
 
     def grid_rows(points: Floats) -> dict[str, Array]:
         x, y = points.reshape(-1, 2).T.round(3)
-        return {"x": x, "y": y, "group": np.arange(len(points)).repeat(points.shape[1])}
+        rows = {"x": x, "y": y, "group": np.arange(len(points)).repeat(points.shape[1])}
+        return without_straight_runs(rows, x / np.ptp(HIDDEN), y / np.ptp(HIDDEN))
 
     x, y = moved(data.X).T.round(3)
     entries = {

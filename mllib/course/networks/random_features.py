@@ -3,12 +3,14 @@
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from mllib import datasets, nn
 from mllib.arrays import Data, Floats
 from mllib.cache import cached
+from mllib.course.common.shallow import train_shallow
 from mllib.linear import LogisticRegression
 
 WIDTHS = (5, 10, 20, 50, 100, 200, 500, 1000)
@@ -20,18 +22,22 @@ PRECISION = np.float64 if sys.platform == "emscripten" else np.float32  # the qu
 
 @dataclass(frozen=True)
 class Model:
-    surface: Floats  # P(class 1) on `CELLS`
+    net: nn.Network
+    theta: Floats
     accuracy: float  # on the test points
     moved: float  # ‖change‖/‖start‖, over the hidden layer's weights and biases
 
+    @cached_property
+    def surface(self) -> Floats:
+        """P(class 1) on `CELLS`."""
+        return self.net.predict(self.theta, CELLS.reshape(-1, 2)).reshape(*CELLS.shape[:2], 1)
+
 
 @dataclass(frozen=True)
-class Pair:
-    """The two models of one width. They are None until training ends."""
-
+class Sweep:
     progress: float
-    learned: Model | None = None
-    frozen: Model | None = None
+    learned: dict[int, Model]  # for each width that is done, from the narrowest up
+    frozen: dict[int, Model]
 
 
 def solve_head(net: nn.Network, start: Floats) -> Floats:
@@ -42,7 +48,7 @@ def solve_head(net: nn.Network, start: Floats) -> Floats:
 
 
 @cached(64)
-def learned_and_frozen(h: int, s: float, seed: int) -> Iterator[Pair]:
+def learned_and_frozen(h: int, s: float, seed: int) -> Iterator[Sweep]:
     """Both models begin with the same hidden layer, drawn from N(0, s²)."""
     net = nn.mlp([2, h, 1], "tanh", "sigmoid")
     start = net.initialize(nn.normal(s), nn.normal(s), seed=seed, dtype=PRECISION)
@@ -51,34 +57,25 @@ def learned_and_frozen(h: int, s: float, seed: int) -> Iterator[Pair]:
     def measure(theta: Floats) -> Model:
         moved = np.linalg.norm((theta - start)[hidden]) / np.linalg.norm(start[hidden])
         right = net.classify(theta, TEST.X) == TEST.y
-        surface = net.predict(theta, CELLS.reshape(-1, 2)).reshape(*CELLS.shape[:2], 1)
-        return Model(surface, float(right.mean()), float(moved))
+        return Model(net, theta, float(right.mean()), float(moved))
 
-    yield Pair(0)
-    for step in nn.train(net, start, TRAINING.X, TRAINING.y, nn.Adam(0.05), STEPS):
-        yield Pair(step.t / (STEPS + 1))
-    yield Pair(1, measure(step.theta), measure(solve_head(net, start)))
-
-
-@dataclass(frozen=True)
-class Sweep:
-    progress: float
-    learned: dict[int, Model]  # for each width that is done, from the narrowest up
-    frozen: dict[int, Model]
+    for step in train_shallow(net, start, TRAINING.X, TRAINING.y, nn.Adam(0.05), steps=STEPS):
+        if step.t * h % 200 == 0:  # a wider layer takes longer over a step
+            yield Sweep(step.t / (STEPS + 1), {}, {})
+    yield Sweep(1, {h: measure(step.theta)}, {h: measure(solve_head(net, start))})
 
 
 def sweep(first: int, s: float, seed: int) -> Iterator[Sweep]:
     """Both models at every width, beginning with `first`."""
     learned: dict[int, Model] = {}
     frozen: dict[int, Model] = {}
-    work = {h: h + 50 for h in sorted(WIDTHS, key=lambda h: h != first)}
+    work = {h: h + 100 for h in sorted(WIDTHS, key=lambda h: h != first)}
     for h in work:
         before = sum(work[width] for width in learned)
-        for pair in learned_and_frozen(h, s, seed):
-            if pair.learned and pair.frozen:
-                learned = dict(sorted((learned | {h: pair.learned}).items()))
-                frozen = dict(sorted((frozen | {h: pair.frozen}).items()))
-            yield Sweep((before + pair.progress * work[h]) / sum(work.values()), learned, frozen)
+        for found in learned_and_frozen(h, s, seed):
+            learned = dict(sorted((learned | found.learned).items()))
+            frozen = dict(sorted((frozen | found.frozen).items()))
+            yield Sweep((before + found.progress * work[h]) / sum(work.values()), learned, frozen)
 
 
 def narrowest(models: dict[int, Model]) -> int | None:

@@ -7,6 +7,7 @@ import numpy as np
 from mllib import datasets, nn
 from mllib.arrays import Data, Floats
 from mllib.cache import cached
+from mllib.course.common.shallow import train_shallow
 from mllib.course.common.training import Training
 from mllib.course.optimizers.surfaces import OPTIMISERS, Bowl, line_bowl
 from mllib.datasets import HELD_OUT_SEED, Dataset
@@ -65,14 +66,27 @@ def spirals(seed: int) -> tuple[Model, Dataset]:
     return Model(net, datasets.spirals(400, seed=seed)), test
 
 
-@cached(64)
-def train_on_spirals(optimiser: str, alpha: float, seed: int) -> Training:
+def spirals_training(rule: nn.Optimizer, seed: int) -> Training:
     """Full-batch training, measuring the test loss. With one seed, all runs share their start."""
     model, test = spirals(seed)
     net, X, y = model.net, model.inputs(model.sample.X), model.sample.y
     start = net.initialize(nn.he(), nn.normal(1), seed=seed, dtype=np.float32)
-    rule, tests = OPTIMISERS[optimiser](alpha, 0.9), [(model.inputs(test.X), test.y)]
-    return Training(net, start, X, y, rule, RACE_STOPS, tests, steps=3000, on_divergence="mark")
+    tests = [(model.inputs(test.X), test.y)]
+    return Training(
+        net, start, X, y, rule, RACE_STOPS, tests, train_shallow, steps=3000, on_divergence="mark"
+    )
+
+
+@cached(64)
+def train_on_spirals(optimiser: str, alpha: float, seed: int) -> Training:
+    return spirals_training(OPTIMISERS[optimiser](alpha, 0.9), seed)
+
+
+@cached(1)
+def twelve_runs() -> tuple[Training, Training]:
+    """All the `RATES`, side by side in two arrays. Gradient descent is momentum with β = 0."""
+    eight = nn.Momentum(np.r_[RATES["gd"], RATES["momentum"]], np.repeat([0, 0.9], 4))
+    return spirals_training(eight, 0), spirals_training(nn.Adam(np.array(RATES["adam"])), 0)
 
 
 def first_below(loss: Floats, level: float = LOW_LOSS) -> int | None:
@@ -131,15 +145,21 @@ def schedule(warm_up: int, decay: bool) -> Schedule:
     return nn.warmup(warm_up, then=nn.cosine_decay(SCHEDULE_STEPS - warm_up) if decay else None)
 
 
+@cached(1)
+def noisy_sine() -> tuple[nn.Network, Floats, Floats, Floats]:
+    """A network, five starts for it, X and y."""
+    (X, y), net = datasets.sine(128, noise=0.1), nn.mlp([1, 32, 32, 32, 1], "relu")
+    starts = net.initialize(nn.he(), nn.normal(0.5), seed=range(5), dtype=np.float32)
+    return net, starts, StandardScaler().fit_transform(X), y
+
+
 @cached()
 def scheduled(warm_up: int, decay: bool, batch_size: int) -> Training:
-    """Fit a sine with momentum. It measures the loss on all rows, for each peak α and 5 starts."""
-    data = datasets.sine(128, noise=0.1)
-    X, y = StandardScaler().fit_transform(data.X), data.y
-    net = nn.mlp([1, 32, 32, 32, 1], "relu")
+    """Fit a sine with momentum. It measures the loss on all rows, for each peak α and start."""
+    net, starts, X, y = noisy_sine()
     return Training(
         net,
-        net.initialize(nn.he(), nn.normal(0.5), seed=range(5), dtype=np.float32),
+        starts,
         X,
         y,
         nn.Momentum(np.array(PEAKS)[:, None]),

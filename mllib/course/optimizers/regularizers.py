@@ -17,21 +17,22 @@ DECAY_STEPS, DECAY_ALPHA = 300, 0.01
 def useless_weights(strength: float, ratio: float) -> tuple[Floats, Floats]:
     """Three groups of 100 weights start at 1. Their gradients are noise of size 1/ratio, 1, ratio.
 
-    L2 adds λθ to that gradient. AdamW leaves the gradient alone, and shrinks θ by itself.
-    Each result has a row for each step, and in it the mean of each group.
+    One copy has the L2 penalty, which adds λθ to that gradient. The other has AdamW, which leaves
+    the gradient alone and shrinks θ by itself. Each result has the groups' means at every step.
     """
-    rng, sizes = np.random.default_rng(0), np.array([[1 / ratio], [1], [ratio]])
-    start: Floats = np.ones((3, 100))
-    penalised, decayed, history = start, start, [(start, start)]
-    m1 = v1 = m2 = v2 = 0 * start
+    l2, weight_decay = strength * np.eye(2)[..., None, None]  # for each of the two copies
+    path: Floats = np.ones((DECAY_STEPS + 1, 2, 3, 100))
+    m = v = 0 * path[0]
     settings = DECAY_ALPHA, nn.Adam.beta1, nn.Adam.beta2, nn.Adam.eps
-    for t in range(1, DECAY_STEPS + 1):
-        g = sizes * rng.normal(size=start.shape)
-        penalised, m1, v1 = adam(penalised, g + strength * penalised, m1, v1, t, *settings)
-        decayed, m2, v2 = adam(decay(decayed, DECAY_ALPHA, strength), g, m2, v2, t, *settings)
-        history.append((penalised, decayed))
-    means = np.mean(history, axis=-1)
-    return means[:, 0], means[:, 1]
+    for t, noise in enumerate(_noise() * np.array([[1 / ratio], [1], [ratio]]), start=1):
+        g, theta = noise + l2 * path[t - 1], decay(path[t - 1], DECAY_ALPHA, weight_decay)
+        path[t], m, v = adam(theta, g, m, v, t, *settings)
+    return path[:, 0].mean(axis=-1), path[:, 1].mean(axis=-1)
+
+
+@cached(1)
+def _noise() -> Floats:
+    return np.random.default_rng(0).normal(size=(DECAY_STEPS, 3, 100))
 
 
 FIT_STOPS = range(0, 601, 10)

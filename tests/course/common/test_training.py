@@ -44,7 +44,7 @@ def test_it_trains_no_further_than_it_is_asked_and_never_twice():
     assert stops(4) == [(0, 0), (2, 0.5), (4, 1)]
     assert stops(2) == [(2, 1)]
     assert taken == [0, 1, 2, 3]
-    assert stops(8) == [(6, 0.75), (8, 1)]
+    assert stops(8) == [(4, 0.5), (6, 0.75), (8, 1)]
     assert stops(99) == stops(99) == [(10, 1)]
     assert taken == list(range(10))
 
@@ -69,3 +69,14 @@ def test_one_of_several_networks_can_diverge_alone():
     run = final(parabola(np.array([0.5, 101]), [0, 10]))
     assert not run.diverged
     assert np.isinf(run.losses[-1, 0]).tolist() == [False, True]
+
+
+def test_runs_that_trained_side_by_side_come_apart():
+    together = final(parabola(np.array([0.5, 0.1, 0.2]), [0, 5, 10])).apart()
+    alone = final(parabola(0.1, [0, 5, 10]))
+    for name in ("thetas", "losses", "step_loss"):
+        assert_allclose(getattr(together[1], name), getattr(alone, name))
+
+
+def test_it_pauses_between_far_stops():
+    assert [run.t[-1] for run in parabola(0.5, [0, 15])] == [0, 0, 0, 15]

@@ -101,7 +101,7 @@ def test_the_circle_needs_a_third_dimension(seed):
 def test_random_features_need_more_units_and_wide_layers_move_less():
     def median(h, s, kind, measure):
         pairs = [final(random_features.learned_and_frozen(h, s, seed)) for seed in range(3)]
-        return np.median([getattr(getattr(pair, kind), measure) for pair in pairs])
+        return np.median([getattr(getattr(pair, kind)[h], measure) for pair in pairs])
 
     assert median(20, 1, "learned", "accuracy") > 0.9
     assert median(50, 1, "frozen", "accuracy") < 0.85 < median(50, 3, "frozen", "accuracy")

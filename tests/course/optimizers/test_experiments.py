@@ -59,3 +59,11 @@ def test_warm_up_survives_a_large_step_and_decay_settles():
     assert np.isinf(cold).sum() >= 2
     assert np.isfinite(warm).all()
     assert np.median(both) < np.median(warm)
+
+
+def test_the_twelve_runs_are_those_of_the_race():
+    runs = [run for study in experiments.twelve_runs() for run in final(study.up_to(50)).apart()]
+    settings = [(rule, alpha) for rule, rates in experiments.RATES.items() for alpha in rates]
+    for run, setting in zip(runs, settings, strict=True):
+        alone = final(experiments.train_on_spirals(*setting, 0).up_to(50))
+        assert_allclose(run.step_loss[:10], alone.step_loss[:10], rtol=1e-3)

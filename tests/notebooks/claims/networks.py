@@ -121,7 +121,7 @@ def xor(shown):
     if dead.any():
         assert shown.number("In # start") == dead.sum()
     if shown["xor_step"]:
-        last = shown.column("losses").reshape(20, -1)[:, -1]
+        last = shown.column("losses")[shown.column("losses", "x") == shown["xor_step"]]
         assert (last[framed] < -np.log(0.6)).all()
         assert (last[~framed] >= -np.log(0.6) / 4).all()
         assert not dead.any() or said(shown, "mean loss is #").matches(last[dead].mean(), 1e-5)
