@@ -1,18 +1,16 @@
 """Least absolute deviations: maximum likelihood when the noise is Laplace, not Gaussian."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
-from mllib.arrays import Data, Floats
-from mllib.base import Regressor
+from mllib.arrays import Floats
 from mllib.errors import ConvergenceWarning, warn
-from mllib.linear.base import LinearModel, weighted_rows
+from mllib.linear.base import LinearRegressor
 from mllib.linear.coordinates import choose_coordinates
+from mllib.linear.newton import newton_step
 from mllib.numerics.matrices import gram
-from mllib.numerics.solving import solve_symmetric
-from mllib.validation import as_matrix, as_vector, check_choice, check_int
+from mllib.validation import check_int
 
 
 def least_absolute(X: Floats, y: Floats, w: Floats, max_iter: int) -> tuple[Floats, bool]:
@@ -33,7 +31,7 @@ def least_absolute(X: Floats, y: Floats, w: Floats, max_iter: int) -> tuple[Floa
         mu, u = gap / 20, (slack[1] - slack[0]) / 2
         reweight = 1 / (parts / slack).sum(axis=0)
         target = y - X @ theta - mu / slack[0] + mu / slack[1]
-        step = solve_symmetric(gram(X, w * reweight), (w * (reweight * target + u)) @ X)
+        step = newton_step(gram(X, w * reweight), -(w * (reweight * target + u)) @ X)
         d_slack = -sign * reweight * (target - X @ step)
         d_parts = (mu - parts * d_slack) / slack - parts
         t = _step_inside(d_parts / parts)
@@ -48,7 +46,7 @@ def _step_inside(relative_change: Floats) -> float:
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class LeastAbsoluteDeviations(LinearModel, Regressor):
+class LeastAbsoluteDeviations(LinearRegressor):
     """The line through the conditional median. How far away an outlier lies makes no difference.
 
     Parameters
@@ -65,26 +63,15 @@ class LeastAbsoluteDeviations(LinearModel, Regressor):
 
     max_iter: int = 200
 
-    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
-        check_int("max_iter", self.max_iter)
-        check_choice("fit_intercept", self.fit_intercept, (True, False))
-        matrix = as_matrix(X)
-        rows, target, weights, _ = weighted_rows(matrix, as_vector(y, len(matrix)), sample_weight)
-        with np.errstate(over="ignore", invalid="ignore"):
-            frame = choose_coordinates(rows, weights, 0.0, self.fit_intercept)
-        centre = float(np.median(target)) if self.fit_intercept else 0.0
-        sizes = np.abs(target - centre)
+    def _solve(self, X: Floats, y: Floats, weights: Floats, n: float) -> Floats:
+        max_iter = check_int("max_iter", self.max_iter)
+        frame = choose_coordinates(X, weights, 0.0, self.fit_intercept)
+        centre = float(np.median(y)) if self.fit_intercept else 0.0
+        sizes = np.abs(y - centre)
         unit = float(np.median(sizes[sizes > 0])) if sizes.any() else 1.0
-        scaled = (target - centre) / unit
-        theta, reached = least_absolute(frame.Z[:], scaled, weights, self.max_iter)
+        theta, reached = least_absolute(frame.Z, (y - centre) / unit, weights, max_iter)
         if not reached:
-            message = f"The fit had not converged after max_iter={self.max_iter} steps."
-            warn(message, ConvergenceWarning)
+            warn(f"The fit had not converged after max_iter={max_iter} steps.", ConvergenceWarning)
         theta = frame.to_user(theta * unit)
         theta[0] += centre
-        self._store(theta)
-        self._remember_columns(X)
-        return self
-
-    def predict(self, X: Data) -> Floats:
-        return self._scores(X)
+        return theta

@@ -5,8 +5,8 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from mllib.arrays import Array, Data, Floats, Ints, Seed
-from mllib.base import Classifier, Estimator
+from mllib.arrays import Array, Data, Floats, Seed
+from mllib.base import Classifier, Estimator, Regressor
 from mllib.errors import ConvergenceWarning, DivergenceError, warn
 from mllib.linear.descent import descend
 from mllib.linear.newton import Objective
@@ -20,7 +20,6 @@ from mllib.validation import (
     check_choice,
     check_int,
     check_number,
-    encode_labels,
 )
 
 
@@ -54,6 +53,22 @@ class LinearModel(Estimator):
         return self._check_query(X) @ self.coef_.T + self.intercept_
 
 
+class LinearRegressor(LinearModel, Regressor):
+    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
+        check_choice("fit_intercept", self.fit_intercept, (True, False))
+        matrix = as_matrix(X)
+        self._store(self._solve(*weighted_rows(matrix, as_vector(y, len(matrix)), sample_weight)))
+        self._remember_columns(X)
+        return self
+
+    def predict(self, X: Data) -> Floats:
+        return self._scores(X)
+
+    def _solve(self, X: Floats, y: Floats, weights: Floats, n: float) -> Floats:
+        """θ, with the intercept first. The weights sum to 1, and stand for n rows."""
+        raise NotImplementedError
+
+
 class LinearClassifier(LinearModel, Classifier):
     def decision_function(self, X: Data) -> Floats:
         """θᵀx: a column for each class or, with two classes, one score that favours the second."""
@@ -64,15 +79,6 @@ class LinearClassifier(LinearModel, Classifier):
         scores = self.decision_function(X)
         winners = (scores > 0).astype(np.intp) if scores.ndim == 1 else scores.argmax(axis=1)
         return self.classes_[winners]
-
-    def _learn_classes(self, y: Data, n: int) -> Ints:
-        self.classes_, codes = encode_labels(y, n)
-        if len(self.classes_) < 2:
-            raise ValueError(
-                f"y has only one class ({self.classes_[0]}); "
-                f"{type(self).__name__} needs at least two."
-            )
-        return codes
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -88,6 +94,8 @@ class IterativeModel(LinearModel):
     batch_size : the rows in each update. None is batch descent, and 1 is stochastic descent.
     on_divergence : "raise" a DivergenceError, or "keep" the path so far and set `diverged_`.
     random_state : the seed for shuffling the rows into batches.
+
+    `fit` starts from `coef_init` and `intercept_init`, if they are given.
     """
 
     learning_rate: float | Literal["auto"] = "auto"
@@ -96,33 +104,6 @@ class IterativeModel(LinearModel):
     tol: float = 1e-4
     on_divergence: Literal["raise", "keep"] = "raise"
     random_state: Seed = None
-
-    def fit(
-        self,
-        X: Data,
-        y: Data,
-        sample_weight: Data = None,
-        *,
-        coef_init: Data = None,
-        intercept_init: Data = None,
-    ) -> Self:
-        """An iterative solver starts from `coef_init` and `intercept_init`, if they are given."""
-        check_choice("fit_intercept", self.fit_intercept, (True, False))
-        check_int("max_iter", self.max_iter)
-        check_number("tol", self.tol)
-        if self.learning_rate != "auto":
-            check_number("learning_rate", self.learning_rate, ends="()")
-        if self.batch_size is not None:
-            check_int("batch_size", self.batch_size)
-        check_choice("on_divergence", self.on_divergence, ("raise", "keep"))
-        for name in [name for name in vars(self) if name.endswith("_")]:
-            delattr(self, name)  # another solver may not set the same attributes
-        self._fit(as_matrix(X), y, sample_weight, (coef_init, intercept_init))
-        self._remember_columns(X)
-        return self
-
-    def _fit(self, X: Floats, y: Data, sample_weight: Data, init: tuple[Data, Data]) -> None:
-        raise NotImplementedError
 
     def _start(self, K: int, d: int, coef_init: Data, intercept_init: Data) -> Floats:
         """θ of shape (K, 1 + d): zero wherever the user gave no value."""
@@ -144,12 +125,17 @@ class IterativeModel(LinearModel):
         self, family: Family, X: Floats, y: Floats, weights: Floats, penalty: float, start: Floats
     ) -> Floats:
         """Run gradient descent, record its path, and return the last θ."""
-        penalties = np.r_[0, np.full(X.shape[1], penalty)]
+        check_choice("on_divergence", self.on_divergence, ("raise", "keep"))
+        epochs, tol = check_int("max_iter", self.max_iter), check_number("tol", self.tol)
+        rate, size = None, len(X)
+        if self.learning_rate != "auto":
+            rate = check_number("learning_rate", self.learning_rate, ends="()")
+        if self.batch_size is not None:
+            size = min(check_int("batch_size", self.batch_size), size)
+        penalties = np.append(0, np.full(X.shape[1], penalty))
         J = Objective(family, with_intercept(X, self.fit_intercept), y, weights, penalties)
-        rate = None if self.learning_rate == "auto" else self.learning_rate
-        batch_size, rng = min(self.batch_size or len(X), len(X)), as_rng(self.random_state)
         with np.errstate(over="ignore", invalid="ignore"):  # reported below, as divergence
-            run, diverged = descend(J, start, rate, batch_size, self.max_iter, self.tol, rng)
+            run, diverged = descend(J, start, rate, size, epochs, tol, as_rng(self.random_state))
         if diverged and self.on_divergence == "raise":
             raise DivergenceError(
                 f"Gradient descent diverged at learning_rate={self.learning_rate!r}: the cost grew "
@@ -157,7 +143,7 @@ class IterativeModel(LinearModel):
             )
         self.path_, self.n_iter_ = run.path, run.epochs
         self.converged_, self.diverged_ = run.converged, diverged
-        if self.tol > 0 and batch_size == len(X) and not (run.converged or diverged):
+        if tol > 0 and size == len(X) and not (run.converged or diverged):
             message = (
                 f"Gradient descent had not converged after max_iter={self.max_iter} steps. "
                 "Standardise X, raise max_iter, or use the default solver."

@@ -8,7 +8,7 @@ from mllib.arrays import Floats
 from mllib.linear.newton import Objective
 from mllib.numerics.descent import Descent, gradient_descent
 from mllib.numerics.matrices import gram
-from mllib.numerics.solving import solve_symmetric
+from mllib.numerics.solving import invert
 
 LARGEST_VARIANCE = {"gaussian": 1.0, "bernoulli": 0.25, "categorical": 0.5}  # of each family's a″
 
@@ -34,7 +34,7 @@ def descend(
     anneal = noisy and learning_rate is None
     rates = (alpha * (1 - t / epochs) ** 2 if anneal else alpha for t in range(epochs))
 
-    inverse, baseline = solve_symmetric(H, np.eye(len(H))), J.cost(np.zeros_like(theta))
+    inverse, baseline = invert(H), J.cost(np.zeros_like(theta))
     floor = tol * J.y.var(axis=1).sum() + 1e-16 * baseline  # for a fit whose J tends to 0
 
     def has_converged(theta: Floats, cost: float) -> bool:
@@ -69,7 +69,7 @@ def safe_rate(J: Objective, H: Floats, bound: float, batch_size: int) -> float:
     """1/λ_max, and less for small batches, whose curvature can be that of their steepest rows."""
     n, curvature = len(J.weights), np.linalg.eigvalsh(H)[-1]
     if batch_size < n:
-        curvature += bound * n * (J.weights * (J.X[:] ** 2).sum(axis=1)).max() / batch_size
+        curvature += bound * n * (J.weights * (J.X**2).sum(axis=1)).max() / batch_size
     return 1 / curvature if curvature > 0 else 1.0
 
 

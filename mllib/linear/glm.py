@@ -8,7 +8,7 @@
 """
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 
@@ -17,13 +17,20 @@ from mllib.base import Regressor
 from mllib.errors import ConvergenceWarning, warn
 from mllib.linear.base import IterativeModel, weighted_rows
 from mllib.linear.coordinates import choose_coordinates
-from mllib.linear.families import FAMILIES, SOFTMAX, best_constant, checked_target, class_indicators
+from mllib.linear.families import FAMILIES, SOFTMAX, checked_target
 from mllib.linear.hessian_free import MAX_HESSIAN
 from mllib.linear.inference import standard_errors
-from mllib.linear.newton import Objective, Outcome, irls
-from mllib.numerics.families import POISSON, Categorical, Family
-from mllib.numerics.path import as_path
-from mllib.validation import as_weights, check_choice, check_number, encode_labels
+from mllib.linear.newton import Objective, head_start, irls
+from mllib.numerics.families import Family
+from mllib.numerics.path import Path
+from mllib.validation import (
+    as_matrix,
+    as_weights,
+    check_choice,
+    check_int,
+    check_number,
+    encode_labels,
+)
 
 NO_OPTIMUM = (
     "No optimum exists: the features separate some outcomes perfectly, so the loss keeps falling "
@@ -56,73 +63,93 @@ class GeneralisedLinearModel(IterativeModel):
     ) -> tuple[Floats, Floats]:
         """θ and its standard errors, both (K, 1 + d). y is T(y), and n the total weight."""
         check_choice("solver", self.solver, ("newton", "gd"))
-        constant = best_constant(family, y, weights) * self.fit_intercept
-        start = self._start(len(y), X.shape[1], *init)
-        errors = np.full(start.shape, np.nan)
+        check_choice("fit_intercept", self.fit_intercept, (True, False))
+        max_iter, tol = check_int("max_iter", self.max_iter), check_number("tol", self.tol)
+        K, d = len(y), X.shape[1]
+        mean = y @ weights[:, None]
+        inside = mean.clip(*family.means)
+        constant = family.link(inside) * self.fit_intercept  # the best η with no features
+        errors = np.full((K, 1 + d), np.nan)
+
         with np.errstate(over="ignore", invalid="ignore"):  # a step that overflows is halved
-            if self.solver == "gd":
-                theta = self._descend(family, X, y, weights, penalty, start)
-                if self.converged_ and penalty == 0:  # a flat cost may still have no lowest point
-                    self._check_optimum(family, X, y, weights)
-            else:
+            if self.solver == "newton":
                 frame = choose_coordinates(X, weights, penalty, self.fit_intercept)
                 J = Objective(family, frame.Z, y, weights, frame.penalty)
-                if init[0] is None and init[1] is None:
-                    start = np.zeros((len(y), len(J.penalty)))
-                    start[:, :1] = constant
-                else:  # a softmax sees only the differences between its classes
-                    start = frame.from_user(start - start.mean(axis=0) * (len(y) > 1), X)
-                thetas, costs, outcome = irls(J, start, self.max_iter, self.tol)
+                start = np.zeros((K, len(J.penalty)))
+                start[:, :1] = constant
+                if init[0] is not None or init[1] is not None:
+                    start = self._start(K, d, *init)  # a softmax sees only differences in θ
+                    start = frame.from_user(start - start.mean(axis=0) * (K > 1), X)
+                elif len(X) > max(20_000, 300 * start.size) and family.name != "gaussian":
+                    start = head_start(J, start)
+                thetas, costs, outcome = irls(J, start, max_iter, tol)
                 path = frame.to_user(np.array(thetas))
-                theta, self.path_ = path[-1], as_path(range(len(path)), path, costs)
-                self._report(outcome, len(path) - 1)
-                known = penalty == 0 and self.converged_ and frame.identified.any()
-                if known and start.size <= MAX_HESSIAN:
+                steps, theta = np.arange(len(path)), path[-1]
+                self.path_ = Path(path[:, 0] if K == 1 else path, steps, np.array(costs))
+                self.n_iter_, self.diverged_ = len(path) - 1, False
+                self.converged_ = outcome == "converged"
+                if penalty == 0 and self.converged_ and start.size <= MAX_HESSIAN:
                     errors = standard_errors(J, thetas[-1], n, frame)
+            else:
+                theta = self._descend(family, X, y, weights, penalty, self._start(K, d, *init))
+                outcome = "converged"  # or descent has given its own warning
+                if self.converged_ and penalty == 0 and self._separates(family, X, y, weights):
+                    outcome = "no optimum"
+
+        # If an outcome never occurs, the intercept grows for ever, since it has no penalty.
+        never_occurs = (inside != mean).any() and not np.ptp(y, axis=1).all()
+        if outcome == "no optimum" or (never_occurs and self.fit_intercept):
+            self.converged_, errors[:] = False, np.nan
+            warn(NO_OPTIMUM, ConvergenceWarning)
+        elif outcome == "stopped" and tol > 0:
+            message = f"Newton's method had not converged after {self.n_iter_} steps."
+            warn(f"{message} Raise max_iter or strengthen the penalty.", ConvergenceWarning)
         penalised = np.vdot(penalty * theta[:, 1:], theta[:, 1:])
         self.deviance_ = n * max(float(2 * self.path_.cost[-1] - penalised), 0)
         self.null_deviance_ = 2 * n * float(np.vdot(weights, family.loss(constant, y)))
         return theta, errors
 
-    def _report(self, outcome: Outcome, steps: int) -> None:
-        self.n_iter_, self.converged_, self.diverged_ = steps, outcome == "converged", False
-        if outcome == "no optimum":
-            warn(NO_OPTIMUM, ConvergenceWarning)
-        elif outcome == "stopped" and self.tol > 0:
-            message = f"Newton's method had not converged after {steps} steps."
-            warn(f"{message} Raise max_iter or strengthen the penalty.", ConvergenceWarning)
-
-    def _check_optimum(self, family: Family, X: Floats, y: Floats, weights: Floats) -> None:
+    def _separates(self, family: Family, X: Floats, y: Floats, weights: Floats) -> bool:
+        """Descent stops where J is flat. Newton's method can tell if that is no lowest point."""
         frame = choose_coordinates(X, weights, 0.0, self.fit_intercept)
         J = Objective(family, frame.Z, y, weights, frame.penalty)
-        *_, outcome = irls(J, np.zeros((len(y), len(J.penalty))), max_iter=100, tol=1e-4)
-        if outcome == "no optimum":
-            self._report(outcome, self.n_iter_)
+        return irls(J, np.zeros((len(y), len(J.penalty))), 100, 1e-4)[2] == "no optimum"
 
 
 class _MeanModel(GeneralisedLinearModel, Regressor):
     """Predicts the family's mean, and minimises mean loss + ½ alpha ‖coef‖²."""
 
+    family: str
     alpha: float
 
-    def _family(self) -> Family:
-        raise NotImplementedError
-
-    def _fit(self, X: Floats, y: Data, sample_weight: Data, init: tuple[Data, Data]) -> None:
-        self.family_, alpha = self._family(), check_number("alpha", self.alpha)
-        if isinstance(self.family_, Categorical):
-            self.classes_, codes = encode_labels(y, len(X))
-            if len(self.classes_) < 2:
-                raise ValueError("y has only one class; the categorical family needs at least two.")
-            T = class_indicators(codes, len(self.classes_))
+    def fit(
+        self,
+        X: Data,
+        y: Data,
+        sample_weight: Data = None,
+        *,
+        coef_init: Data = None,
+        intercept_init: Data = None,
+    ) -> Self:
+        check_choice("family", self.family, FAMILIES)
+        alpha, matrix = check_number("alpha", self.alpha), as_matrix(X)
+        if self.family == "categorical":
+            self.classes_, codes = encode_labels(y, len(matrix), allow_one=False)
+            self.family_: Family = SOFTMAX
+            T = np.eye(len(self.classes_)).take(codes, axis=1)
         else:
-            T = checked_target(self.family_, y, len(X))
-        X, T, weights, n = weighted_rows(X, T, sample_weight)
-        theta, errors = self._fit_family(self.family_, X, T, weights, n, alpha, init)
+            vars(self).pop("classes_", None)
+            self.family_ = FAMILIES[self.family]
+            T = checked_target(self.family_, y, len(matrix))
+        rows, T, weights, n = weighted_rows(matrix, T, sample_weight)
+        init = (coef_init, intercept_init)
+        theta, errors = self._fit_family(self.family_, rows, T, weights, n, alpha, init)
         if len(T) == 1:
             theta, errors = theta[0], errors[0]
         self._store(theta)
         self.intercept_stderr_, self.coef_stderr_ = errors.T[0], errors[..., 1:]
+        self._remember_columns(X)
+        return self
 
     def predict(self, X: Data) -> Floats:
         """h(x) = a′(θᵀx). For the categorical family that is a probability for each class."""
@@ -133,15 +160,16 @@ class _MeanModel(GeneralisedLinearModel, Regressor):
         """D², the share of the deviance explained. For the Gaussian family it is R²."""
         eta = np.atleast_2d(self._scores(X).T)
         K, n = eta.shape
-        if isinstance(self.family_, Categorical):
+        if K > 1:
             labels, codes = encode_labels(y, n)
             if unseen := [c for c in labels.tolist() if c not in self.classes_.tolist()]:
                 raise ValueError(f"y has classes that fit never saw: {unseen}.")
-            T = class_indicators(np.searchsorted(self.classes_, labels)[codes], K)
+            T = np.eye(K).take(np.searchsorted(self.classes_, labels)[codes], axis=1)
         else:
             T = checked_target(self.family_, y, n)
         weights = as_weights(sample_weight, n)
-        constant = best_constant(self.family_, T, weights / weights.sum())
+        mean = T @ weights[:, None] / weights.sum()
+        constant = self.family_.link(mean.clip(*self.family_.means))
         ours, baseline = (np.vdot(weights, self.family_.loss(e, T)) for e in (eta, constant))
         return float(1 - ours / baseline) if baseline > 0 else float(ours == 0)
 
@@ -168,10 +196,6 @@ class GLM(_MeanModel):
     family: Literal["gaussian", "bernoulli", "poisson", "categorical"] = "gaussian"
     alpha: float = 0.0
 
-    def _family(self) -> Family:
-        check_choice("family", self.family, FAMILIES)
-        return SOFTMAX if self.family == "categorical" else FAMILIES[self.family]
-
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class PoissonRegressor(_MeanModel):
@@ -187,7 +211,5 @@ class PoissonRegressor(_MeanModel):
     array([0.693])
     """
 
+    family = "poisson"
     alpha: float = 1.0
-
-    def _family(self) -> Family:
-        return POISSON

@@ -22,7 +22,7 @@ def product_budget(J: "Objective") -> int:
     if P > MAX_HESSIAN:
         return 500
     budget = (n * P**2 + P**3) // (n * p * (4 * K + 12) + 100 * n * K + 500_000)
-    return budget if P > FEW_PARAMETERS and budget >= 4 else 0
+    return budget if budget >= 4 else 0
 
 
 def hessian_free_step(

@@ -5,9 +5,8 @@ import numpy as np
 from mllib.arrays import Floats
 from mllib.linear.coordinates import Coordinates
 from mllib.linear.newton import Objective
-from mllib.numerics.families import Gaussian
 from mllib.numerics.matrices import nonzero
-from mllib.numerics.solving import solve_symmetric
+from mllib.numerics.solving import invert
 
 
 def standard_errors(J: Objective, theta: Floats, n: float, frame: Coordinates) -> Floats:
@@ -16,12 +15,11 @@ def standard_errors(J: Objective, theta: Floats, n: float, frame: Coordinates) -
     The dispersion φ is 1, except that a Gaussian's is estimated from the residuals.
     """
     dispersion = 1.0
-    if isinstance(J.family, Gaussian):
-        freedom = n - np.count_nonzero(J.X[:1][0, 0]) - (theta.size - 1)
+    if J.family.name == "gaussian":
+        freedom = n - np.count_nonzero(J.X[0, 0]) - (theta.size - 1)
         dispersion = 2 * n * J.cost(theta) / freedom if freedom > 0 else np.nan
-    H = J.hessian(theta @ J.X.T)
-    covariance = dispersion / n * solve_symmetric(H, np.eye(len(H)))
-    return _root_diagonal(covariance, frame)
+    inverse = invert(J.hessian(theta @ J.X.T))
+    return _root_diagonal(dispersion / n * inverse, frame)
 
 
 def _root_diagonal(covariance: Floats, frame: Coordinates) -> Floats:
@@ -37,7 +35,5 @@ def _root_diagonal(covariance: Floats, frame: Coordinates) -> Floats:
     unit = nonzero(np.abs(to_user).max(axis=0))  # kept out of the squares, which could overflow
     to_user /= unit
     errors = unit * np.sqrt(((own @ to_user) * to_user).sum(axis=1))
-    errors[:, 1:][:, ~frame.identified] = np.nan
-    if not (frame.Z[:1][0, 0] and frame.identified.all()):
-        errors[:, 0] = np.nan
-    return errors
+    has_intercept = frame.Z[0, 0] != 0 and frame.identified.all()
+    return np.where(np.append(has_intercept, frame.identified), errors, np.nan)

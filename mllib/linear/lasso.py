@@ -4,18 +4,17 @@ With the other coefficients held still, the best θⱼ has a formula, and it is 
 """
 
 from dataclasses import KW_ONLY, dataclass
-from typing import NamedTuple, Self, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from mllib.arrays import Data, Floats
-from mllib.base import Regressor
 from mllib.errors import ConvergenceWarning, warn
-from mllib.linear.base import LinearModel, weighted_rows
+from mllib.linear.base import LinearRegressor
 from mllib.numerics.distances import centred
 from mllib.numerics.matrices import column_means
 from mllib.numerics.solving import qr_triangle
-from mllib.validation import as_matrix, as_vector, check_choice, check_int, check_number
+from mllib.validation import as_matrix, as_vector, check_int, check_number
 
 Number = TypeVar("Number", float, Floats)
 MAX_SOLVED = 300  # coefficients; with more, a linear solve costs more than the sweeps that it saves
@@ -73,16 +72,10 @@ def duality_gap(residual: Floats, correlations: Floats, theta: Floats, alpha: fl
     return float(misfit + alpha * np.abs(theta).sum() - scale * (correlations @ theta))
 
 
-class Solution(NamedTuple):
-    theta: Floats
-    gap: float
-    sweeps: int
-
-
 def coordinate_descent(
     X: Floats, y: Floats, theta: Floats, alpha: float, max_iter: int, tol: float
-) -> Solution:
-    """Sweep from θ until the duality gap is below tol · mean(y²), or only rounding is left."""
+) -> tuple[Floats, float, int]:
+    """Sweep until the duality gap is below tol · mean(y²). Gives θ, the gap and the sweeps made."""
     n, size, previous = len(X), y @ y, None
     for sweeps in range(max_iter + 1):
         theta = solve_with_signs(X, y, theta, alpha)
@@ -98,7 +91,7 @@ def coordinate_descent(
             break
         moving = (theta != 0) | (np.abs(correlations) > alpha)  # the others would stay at 0
         theta[moving], previous = coordinate_sweep(X[:, moving], y, theta[moving], alpha), residual
-    return Solution(theta, gap, sweeps)
+    return theta, gap, sweeps
 
 
 def fewer_rows(table: Floats, weights: Floats) -> tuple[Floats, Floats]:
@@ -154,7 +147,7 @@ def lasso_path(
 
 
 @dataclass(eq=False, repr=False)
-class Lasso(LinearModel, Regressor):
+class Lasso(LinearRegressor):
     """Minimises 1/(2n) Σᵢ (θᵀxᵢ − yᵢ)² + alpha Σⱼ |θⱼ|, which sets some slopes to exactly 0.
 
     Parameters
@@ -176,22 +169,13 @@ class Lasso(LinearModel, Regressor):
     max_iter: int = 1000
     tol: float = 1e-4
 
-    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
+    def _solve(self, X: Floats, y: Floats, weights: Floats, n: float) -> Floats:
         alpha, tol = check_number("alpha", self.alpha), check_number("tol", self.tol)
-        max_iter = check_int("max_iter", self.max_iter)
-        check_choice("fit_intercept", self.fit_intercept, (True, False))
-        matrix = as_matrix(X)
-        rows, target, weights, _ = weighted_rows(matrix, as_vector(y, len(matrix)), sample_weight)
-        table, d = np.column_stack([rows, target]), matrix.shape[1]
+        table, d = np.column_stack([X, y]), X.shape[1]
         # The best line passes through the means, so the slopes come from the centred data.
         mean = column_means(table, weights) if self.fit_intercept else np.zeros(d + 1)
-        rows, target = fewer_rows(centred(table, mean), weights)
+        X, y = fewer_rows(centred(table, mean), weights)
         slopes, self.dual_gap_, self.n_iter_ = coordinate_descent(
-            rows, target, np.zeros(d), alpha, max_iter, tol
+            X, y, np.zeros(d), alpha, check_int("max_iter", self.max_iter), tol
         )
-        self._store(np.concatenate([[mean[d] - mean[:d] @ slopes], slopes]))
-        self._remember_columns(X)
-        return self
-
-    def predict(self, X: Data) -> Floats:
-        return self._scores(X)
+        return np.concatenate([[mean[d] - mean[:d] @ slopes], slopes])

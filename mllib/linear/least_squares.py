@@ -7,17 +7,11 @@ import numpy as np
 
 from mllib.arrays import Data, Floats
 from mllib.base import Regressor
-from mllib.linear.base import IterativeModel, LinearModel, weighted_rows
+from mllib.linear.base import IterativeModel, LinearRegressor, weighted_rows
 from mllib.numerics.design import with_intercept
 from mllib.numerics.families import GAUSSIAN
-from mllib.numerics.matrices import EPSILON, column_means, column_norms, gram, nonzero
-from mllib.numerics.solving import (
-    is_well_conditioned,
-    qr_triangle,
-    row_basis,
-    scaled_svd,
-    solve_symmetric,
-)
+from mllib.numerics.matrices import EPSILON, column_means, column_norms, nonzero
+from mllib.numerics.solving import qr_triangle, row_basis, scaled_svd
 from mllib.validation import as_matrix, as_vector, check_choice, check_number
 
 
@@ -41,40 +35,33 @@ def least_squares(
 ) -> tuple[Floats, int]:
     """θ, intercept first, that minimises Σᵢ wᵢ (θᵀxᵢ − yᵢ)² + λ‖slopes‖²; and the rank of X.
 
-    The best line passes through the means. So the slopes solve the normal equation of the centred
-    data, (XᵀWX + λI) slopes = XᵀWy, and the intercept follows from them. The weights sum to 1.
+    The best line passes through the means, so the slopes come from the centred data. Factorise
+    those as [X, y] = QR. Q keeps lengths, so the few rows of R pose the same problem, and R is a
+    triangle. Unlike the normal equation, this never squares X. The weights sum to 1.
     """
     n, d = X.shape
     table = np.column_stack([X, y])
     mean = column_means(table, weights) if fit_intercept else np.zeros(d + 1)
-    slopes, rank = None, d
-    if n >= d:
-        with np.errstate(over="ignore", invalid="ignore"):  # then QR takes over
-            products = gram(table, weights, mean)
-        XtX, Xty, yty = products[:d, :d] + penalty * np.eye(d), products[d, :d], products[d, d]
-        if is_well_conditioned(XtX, mean[:d]) and 1e-280 < yty < 1e280:
-            slopes = solve_symmetric(XtX, Xty)
-    elif penalty > 0:  # the same problem in n columns
-        centred = X - mean[:d]
-        B = row_basis(centred)
+    if penalty > 0 and n < d:  # the same problem in n columns
+        B = row_basis(centred := X - mean[:d])
         theta, rank = least_squares(centred @ B, y, weights, penalty, fit_intercept)
         slopes = B @ theta[1:]
-    if slopes is None:
+    else:
         R = qr_triangle(table, weights, mean if fit_intercept else None)
-        slopes, rank = solve_triangle(R, mean[:d], penalty)
+        if penalty > 0:  # a ridge is d more rows, each of which asks for one slope to be zero
+            R = np.linalg.qr(np.vstack([R, np.sqrt(penalty) * np.eye(d, d + 1)]), mode="r")
+        slopes, rank = solve_triangle(R[:d, :d], R[:d, d], mean[:d])
     return np.concatenate([[mean[d] - mean[:d] @ slopes], slopes]), rank
 
 
-def solve_triangle(R: Floats, mean: Floats, penalty: float) -> tuple[Floats, int]:
-    """The slopes and the rank, from R in [X, y] = QR. This is accurate where XᵀX is not.
-
-    Q keeps lengths, so the few rows of R pose the same problem as the data. The SVD solves it.
-    """
+def solve_triangle(R: Floats, y: Floats, mean: Floats) -> tuple[Floats, int]:
+    """The slopes that solve R slopes = y, and the rank of R."""
     d = len(mean)
-    if penalty > 0:  # a ridge is d more rows, each of which asks for one slope to be zero
-        R = np.vstack([R, np.sqrt(penalty) * np.eye(d, d + 1)])
-    U, s, Vt, size = scaled_svd(R[:, :d], mean)
-    y = R[:, d] @ U
+    # Rⱼⱼ is the part of column j that the earlier columns do not explain.
+    if len(R) == d and (np.abs(R.diagonal()) > 1e-7 * np.hypot(column_norms(R), mean)).all():
+        return np.linalg.solve(R, y), d
+    U, s, Vt, size = scaled_svd(R, mean)
+    y = y @ U
     if 0 < len(s) < d:
         # Many θ fit equally well. Take the shortest in the user's units, unless those units are so
         # unequal that a real direction would be lost; then it is the shortest in balanced units.
@@ -104,20 +91,34 @@ class LinearRegression(IterativeModel, Regressor):
     solver: Literal["auto", "normal", "pinv", "gd"] = "auto"
     max_iter: int = 1000
 
+    def fit(
+        self,
+        X: Data,
+        y: Data,
+        sample_weight: Data = None,
+        *,
+        coef_init: Data = None,
+        intercept_init: Data = None,
+    ) -> Self:
+        check_choice("solver", self.solver, ("auto", "normal", "pinv", "gd"))
+        check_choice("fit_intercept", self.fit_intercept, (True, False))
+        for name in ("rank_", "path_", "n_iter_", "converged_", "diverged_"):
+            vars(self).pop(name, None)  # left by another solver
+        matrix = as_matrix(X)
+        rows, y, weights, _ = weighted_rows(matrix, as_vector(y, len(matrix)), sample_weight)
+        if self.solver == "auto":
+            theta, self.rank_ = least_squares(rows, y, weights, 0.0, self.fit_intercept)
+        elif self.solver == "gd":
+            start = self._start(1, rows.shape[1], coef_init, intercept_init)
+            theta = self._descend(GAUSSIAN, rows, y[None], weights, 0.0, start).ravel()
+        else:
+            theta = self._textbook(rows, y, np.sqrt(weights))
+        self._store(theta)
+        self._remember_columns(X)
+        return self
+
     def predict(self, X: Data) -> Floats:
         return self._scores(X)
-
-    def _fit(self, X: Floats, y: Data, sample_weight: Data, init: tuple[Data, Data]) -> None:
-        check_choice("solver", self.solver, ("auto", "normal", "pinv", "gd"))
-        X, y, weights, _ = weighted_rows(X, as_vector(y, len(X)), sample_weight)
-        if self.solver == "auto":
-            theta, self.rank_ = least_squares(X, y, weights, 0.0, self.fit_intercept)
-        elif self.solver == "gd":
-            start = self._start(1, X.shape[1], *init)
-            theta = self._descend(GAUSSIAN, X, y[None], weights, 0.0, start).ravel()
-        else:
-            theta = self._textbook(X, y, np.sqrt(weights))
-        self._store(theta)
 
     def _textbook(self, X: Floats, y: Floats, roots: Floats) -> Floats:
         design = with_intercept(X) if self.fit_intercept else X
@@ -135,7 +136,7 @@ class LinearRegression(IterativeModel, Regressor):
 
 
 @dataclass(eq=False, repr=False)
-class Ridge(LinearModel, Regressor):
+class Ridge(LinearRegressor):
     """Minimises Σᵢ (θᵀxᵢ − yᵢ)² + alpha Σⱼ θⱼ².
 
     Parameters
@@ -151,14 +152,6 @@ class Ridge(LinearModel, Regressor):
 
     alpha: float = 1.0
 
-    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
-        alpha = check_number("alpha", self.alpha)
-        check_choice("fit_intercept", self.fit_intercept, (True, False))
-        matrix = as_matrix(X)
-        rows, target, weights, n = weighted_rows(matrix, as_vector(y, len(matrix)), sample_weight)
-        self._store(least_squares(rows, target, weights, alpha / n, self.fit_intercept)[0])
-        self._remember_columns(X)
-        return self
-
-    def predict(self, X: Data) -> Floats:
-        return self._scores(X)
+    def _solve(self, X: Floats, y: Floats, weights: Floats, n: float) -> Floats:
+        penalty = check_number("alpha", self.alpha) / n
+        return least_squares(X, y, weights, penalty, self.fit_intercept)[0]

@@ -1,17 +1,18 @@
 """Logistic and softmax regression: the Bernoulli and categorical GLMs, as a classifier."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from mllib.arrays import Data, Floats, Ints
 from mllib.class_weights import ClassWeight, class_weights
 from mllib.linear.base import LinearClassifier, weighted_rows
-from mllib.linear.families import SOFTMAX, class_indicators
+from mllib.linear.families import SOFTMAX
 from mllib.linear.glm import GeneralisedLinearModel
 from mllib.numerics.families import BERNOULLI
 from mllib.numerics.special import logsumexp, softmax
-from mllib.validation import as_weights, check_number
+from mllib.validation import as_matrix, as_weights, check_number, encode_labels
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -36,18 +37,28 @@ class LogisticRegression(GeneralisedLinearModel, LinearClassifier):
     C: float = 1.0
     class_weight: ClassWeight = None
 
-    def _fit(self, X: Floats, y: Data, sample_weight: Data, init: tuple[Data, Data]) -> None:
-        C = check_number("C", self.C, ends="(]")
-        codes = self._learn_classes(y, len(X))
-        K = len(self.classes_)
+    def fit(
+        self,
+        X: Data,
+        y: Data,
+        sample_weight: Data = None,
+        *,
+        coef_init: Data = None,
+        intercept_init: Data = None,
+    ) -> Self:
+        C, matrix = check_number("C", self.C, ends="(]"), as_matrix(X)
+        self.classes_, codes = encode_labels(y, len(matrix), allow_one=False)
         if sample_weight is not None or self.class_weight is not None:
-            sample_weight = self._row_weights(codes, as_weights(sample_weight, len(X)))
-        X, codes, weights, n = weighted_rows(X, codes, sample_weight)
-        family = BERNOULLI if K == 2 else SOFTMAX
-        T = codes[None].astype(np.float64) if K == 2 else class_indicators(codes, K)
-        theta, errors = self._fit_family(family, X, T, weights, n, 1 / (C * n), init)
+            sample_weight = self._row_weights(codes, as_weights(sample_weight, len(matrix)))
+        rows, codes, weights, n = weighted_rows(matrix, codes, sample_weight)
+        T = np.eye(len(self.classes_)).take(codes, axis=1)  # row k is 1 where y is class k
+        family, T = (BERNOULLI, T[1:]) if len(T) == 2 else (SOFTMAX, T)
+        init = (coef_init, intercept_init)
+        theta, errors = self._fit_family(family, rows, T, weights, n, 1 / (C * n), init)
         self._store(theta)
         self.intercept_stderr_, self.coef_stderr_ = errors[:, 0], errors[:, 1:]
+        self._remember_columns(X)
+        return self
 
     def predict_proba(self, X: Data) -> Floats:
         return softmax(self._class_scores(X), axis=0).T

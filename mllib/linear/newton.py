@@ -13,11 +13,9 @@ from typing import Literal, Self, TypeAlias
 import numpy as np
 
 from mllib.arrays import Floats
-from mllib.linear.hessian_free import MAX_HESSIAN, hessian_free_step, product_budget
-from mllib.numerics.design import Design
-from mllib.numerics.families import Bernoulli, Family, Gaussian
-from mllib.numerics.matrices import gram, row_blocks
-from mllib.numerics.solving import solve_symmetric
+from mllib.linear.hessian_free import FEW_PARAMETERS, MAX_HESSIAN, hessian_free_step, product_budget
+from mllib.numerics.families import Family
+from mllib.numerics.matrices import BLOCK_SIZE, gram, row_blocks
 
 Outcome: TypeAlias = Literal["converged", "no optimum", "stopped"]
 
@@ -27,7 +25,7 @@ class Objective:
     """J and its derivatives. A caller that already has the scores η of θ may pass them in."""
 
     family: Family
-    X: Floats | Design  # (n, p); column 0 multiplies the intercept
+    X: Floats  # (n, p); column 0 multiplies the intercept
     y: Floats  # (K, n)
     weights: Floats  # (n,), with sum 1
     penalty: Floats  # (p,), the λⱼ
@@ -53,14 +51,19 @@ class Objective:
         """H = Σᵢ wᵢ a″(ηᵢ) xᵢxᵢᵀ + λI: least squares' XᵀX, with each row reweighted by a″."""
         if len(eta) > 1:
             return softmax_hessian(self, eta)
-        H = gram(self.X, self.weights * self.family.variance(eta[0]))
+        X, w = self.X, self.weights * self.family.variance(eta[0])
+        H = (X.T * w) @ X if X.size < BLOCK_SIZE else gram(X, w)  # the same sum, block by block
         H.flat[:: len(H) + 1] += self.penalty
         return H
 
 
 def newton_step(H: Floats, gradient: Floats) -> Floats:
     """Δ = −H⁻¹∇J: the step to the bottom of the quadratic that matches J here."""
-    return -solve_symmetric(H, gradient.ravel()).reshape(gradient.shape)
+    scale = np.sqrt(H.diagonal())
+    scale[scale == 0] = 1
+    rows = H / scale[:, None]  # each equation in its own units, so that rounding treats all alike
+    rows.flat[:: len(H) + 1] = scale * (1 + 1e-15 * len(H))  # in case H is singular
+    return -np.linalg.solve(rows, gradient.ravel() / scale).reshape(gradient.shape)
 
 
 def damp(
@@ -89,7 +92,9 @@ def irls(
     eta = theta @ J.X.T
     cost = J.cost(theta, eta)
     thetas, costs = [theta], [cost]
-    budget, unbounded = product_budget(J), may_lack_optimum(J)
+    budget = product_budget(J) if theta.size > FEW_PARAMETERS else 0
+    is_quadratic = J.family.name == "gaussian"
+    unbounded = not is_quadratic and not J.penalty.any()  # θ may be able to grow for ever
     negligible = (1e-10 if unbounded else 1e-15) * min(cost, 1.0)
     for _ in range(max_iter):
         gradient = J.gradient(theta, eta)
@@ -107,7 +112,7 @@ def irls(
         if stalled or expected <= tol**2 * cost:
             # J also flattens out where no optimum exists, but there the scores keep moving.
             change = step @ J.X.T
-            if isinstance(J.family, Gaussian) or np.abs(change).max() < 0.1:
+            if is_quadratic or np.abs(change).max() < 0.1:
                 return thetas, costs, "converged"
             if stalled and expected <= max(negligible, 1e-12):
                 separated = unbounded and typical_change(J, eta, change) > 1e-3
@@ -117,11 +122,11 @@ def irls(
     return thetas, costs, "stopped"
 
 
-def may_lack_optimum(J: Objective) -> bool:
-    """θ can grow for ever with no penalty. So can the intercept, if an outcome never occurs."""
-    never_occurs = not J.y.any(axis=1).all() or (isinstance(J.family, Bernoulli) and J.y.all())
-    unpenalised = not J.penalty.any() or (never_occurs and J.X[:1][0, 0])
-    return not isinstance(J.family, Gaussian) and bool(unpenalised)
+def head_start(J: Objective, theta: Floats) -> Floats:
+    """On a long table, a rough fit to every 10th row saves about half the steps on all of them."""
+    weights = J.weights[::10]
+    sample = Objective(J.family, J.X[::10].copy(), J.y[:, ::10], weights / weights.sum(), J.penalty)
+    return min(theta, irls(sample, theta, max_iter=10, tol=0.1)[0][-1], key=J.cost)
 
 
 def typical_change(J: Objective, eta: Floats, change: Floats) -> float:

@@ -9,9 +9,8 @@ from mllib.arrays import Data, Floats, Ints, Seed
 from mllib.errors import ConvergenceWarning, warn
 from mllib.linear.base import LinearClassifier
 from mllib.numerics.design import with_intercept
-from mllib.numerics.matrices import row_blocks
 from mllib.numerics.path import Steps, capacity
-from mllib.validation import as_matrix, as_rng, check_choice, check_int, check_number
+from mllib.validation import as_matrix, as_rng, check_choice, check_int, check_number, encode_labels
 
 LOOK_AHEAD = 16  # rows scored at once in search of the next mistake
 
@@ -83,13 +82,14 @@ class Perceptron(LinearClassifier):
         if self.tol is not None:
             check_number("tol", self.tol)
         matrix = as_matrix(X)
-        if max(matrix.max(), -matrix.min()) > 1e140:
-            raise ValueError("X is too large for the perceptron: standardise its columns first.")
-        codes = self._learn_classes(y, len(matrix))
-        K, rng = len(self.classes_), as_rng(self.random_state)
-        # The loss grows with η‖x‖², so small steps or small units would look like no progress.
         square = self.fit_intercept + float(np.einsum("nd,nd->", matrix, matrix)) / len(matrix)
+        if square > 1e280:
+            raise ValueError("X is too large for the perceptron: standardise its columns first.")
+        self.classes_, codes = encode_labels(y, len(matrix), allow_one=False)
+        K, rng = len(self.classes_), as_rng(self.random_state) if self.shuffle else None
+        # The loss grows with η‖x‖², so small steps or small units would look like no progress.
         tol = -np.inf if self.tol is None else self.tol * min(self.eta0 * square, 1)
+        vars(self).pop("path_", None)
         runs = [
             self._train(matrix, np.where(codes == k, 1.0, -1.0), tol, rng)
             for k in ([1] if K == 2 else range(K))
@@ -107,36 +107,26 @@ class Perceptron(LinearClassifier):
         return self
 
     def _train(
-        self, X: Floats, y: Floats, tol: float, rng: np.random.Generator
+        self, X: Floats, y: Floats, tol: float, rng: np.random.Generator | None
     ) -> tuple[Floats, list[int]]:
         """From θ = 0 the step size only rescales θ, so it is applied afterwards."""
-        signed = np.ascontiguousarray(with_intercept(X, self.fit_intercept))
-        signed *= y[:, None]
+        signed = np.multiply(with_intercept(X, self.fit_intercept), y[:, None], order="C")
         n, p = signed.shape
         theta, best, stale = np.zeros(p), np.inf, 0
         counts: list[int] = []
         rows: list[int] = []  # the first mistakes, for the path
-        room = capacity(p) - 1 if len(self.classes_) == 2 else 0
         for _ in range(self.max_iter):
-            order = rng.permutation(n) if self.shuffle else np.arange(n)
-            count, loss = 0, 0.0
-            for block in row_blocks(n, p, at_least=2 * LOOK_AHEAD):
-                mistakes, block_loss = perceptron_pass(theta, signed.take(order[block], axis=0))
-                rows += order[block].take(mistakes[: room - len(rows)]).tolist()
-                count, loss = count + len(mistakes), loss + block_loss * self.eta0 / n
-            counts.append(count)
-            stale = stale + 1 if loss > best - tol else 0
-            best = min(best, loss)
-            if not count or stale >= self.n_iter_no_change:
+            order = rng.permutation(n) if rng else np.arange(n)
+            mistakes, loss = perceptron_pass(theta, signed.take(order, axis=0))
+            counts.append(len(mistakes))
+            rows += order.take(mistakes[: capacity(p) - 1 - len(rows)]).tolist()
+            loss *= self.eta0 / n
+            stale, best = stale + 1 if loss > best - tol else 0, min(best, loss)
+            if not mistakes or stale >= self.n_iter_no_change:
                 break
-        if room:
-            self.path_ = self._replay(signed[rows], np.array(rows), counts)
-        else:
-            vars(self).pop("path_", None)
+        if len(self.classes_) == 2:  # θ is the running sum of the mistaken rows
+            mistaken = np.array(rows)
+            thetas = np.vstack([np.zeros(p), signed[mistaken]]).cumsum(axis=0)
+            epochs = np.cumsum(counts).searchsorted(np.arange(len(rows)), side="right")
+            self.path_ = PerceptronPath(self.eta0 * thetas, mistaken, epochs)
         return theta, counts
-
-    def _replay(self, signed: Floats, rows: Ints, counts: list[int]) -> PerceptronPath:
-        """θ is nothing but the running sum of the mistaken rows."""
-        thetas = np.vstack([np.zeros(signed.shape[1]), signed]).cumsum(axis=0)
-        epochs = np.searchsorted(np.cumsum(counts), np.arange(len(rows)), side="right")
-        return PerceptronPath(self.eta0 * thetas, rows, epochs)

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
+
 from mllib.arrays import Floats
-from mllib.numerics.path import Path, as_path, capacity
+from mllib.numerics.path import Path, capacity
 
 
 class Cost(Protocol):
@@ -62,3 +64,8 @@ def gradient_descent(
     if steps[-1] != step:
         steps, thetas, costs = [*steps, step], [*thetas, theta], [*costs, J.cost(theta)]
     return Descent(as_path(steps, thetas, costs), epochs, converged, False)
+
+
+def as_path(steps: list[int], thetas: list[Floats], costs: list[float]) -> Path:
+    theta = np.array(thetas)
+    return Path(theta[:, 0] if theta.shape[1] == 1 else theta, np.array(steps), np.array(costs))

@@ -20,6 +20,7 @@ class Family:
     """One row of the table. Wherever a method takes y, it means the statistic T(y)."""
 
     name: str
+    means = (-np.inf, np.inf)  # where `link` is safely finite
 
     def log_base(self, y: Floats) -> Floats:
         """log b(y), here for b(y) = 1."""
@@ -85,14 +86,13 @@ class Bernoulli(Family):
     """y is 0 or 1. T(y) = y, b(y) = 1, and η is the log-odds."""
 
     name = "bernoulli"
+    means = (1e-10, 1 - 1e-10)
 
     def log_partition(self, eta: Floats) -> Floats:
         """a(η) = log(1 + e^η)."""
         return softplus(eta)
 
-    def mean(self, eta: Floats) -> Floats:
-        """a′(η) = σ(η)."""
-        return sigmoid(eta)
+    mean = staticmethod(sigmoid)  # a′(η) = σ(η)
 
     def variance(self, eta: Floats) -> Floats:
         """a″(η) = σ(η)(1 − σ(η)) = e^−|η| / (1 + e^−|η|)², which stays exact in both tails."""
@@ -104,14 +104,15 @@ class Bernoulli(Family):
         return np.log(mean / (1 - mean))
 
     def loss(self, eta: Floats, y: Floats) -> Floats:
-        """Binary cross-entropy, a(η) − ηy."""
-        return self.log_partition(eta) - eta * y
+        """Binary cross-entropy, a(η) − ηy. Its large terms cancel first, so a tiny loss is kept."""
+        return np.maximum(eta, 0) - eta * y + np.log1p(np.exp(-np.abs(eta)))
 
 
 class Poisson(Family):
     """y is a count. T(y) = y, and η is the logarithm of the rate."""
 
     name = "poisson"
+    means = (1e-300, np.inf)
 
     def log_base(self, y: Floats) -> Floats:
         """b(y) = 1 / y!."""
@@ -148,6 +149,7 @@ class Categorical(Family):
 
     axis: int = -1
     name = "categorical"
+    means = (1e-10, 1.0)
 
     def log_base(self, y: Floats) -> Floats:
         """b(y) = 1."""

@@ -6,7 +6,6 @@ A long table is read in blocks of rows, so that it is never copied whole.
 import numpy as np
 
 from mllib.arrays import Floats
-from mllib.numerics.design import Design
 
 BLOCK_SIZE = 2**15  # numbers
 EPSILON = float(np.finfo(np.float64).eps)
@@ -15,8 +14,6 @@ EPSILON = float(np.finfo(np.float64).eps)
 def row_blocks(n: int, width: int, at_least: int = 1) -> list[slice]:
     """Slices that cover n rows, each with about `BLOCK_SIZE` numbers."""
     rows = max(BLOCK_SIZE // max(width, 1), at_least)
-    if 0 < n <= rows:
-        return [slice(0, n)]
     return [slice(start, start + rows) for start in range(0, n, rows)]
 
 
@@ -61,14 +58,14 @@ def column_spreads(X: Floats, weights: Floats, centre: Floats) -> Floats:
     return spreads
 
 
-def gram(X: Floats | Design, weights: Floats, centre: Floats | None = None) -> Floats:
+def gram(X: Floats, weights: Floats, centre: Floats | None = None) -> Floats:
     """Σᵢ wᵢ xᵢxᵢᵀ = XᵀWX, with any `centre` taken off each row first.
 
     About the mean, with weights that sum to 1, it is the covariance matrix.
     """
     n, d = X.shape
     if n * d * d < 10**5:  # small enough to need no blocks
-        Z = X[:] if centre is None else X[:] - centre
+        Z = X if centre is None else X - centre
         return (Z.T * weights) @ Z
     total, roots = np.zeros((d, d)), np.sqrt(weights)[:, None]
     for rows in row_blocks(n, d, at_least=2 * d):

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from mllib.arrays import Floats, Ints
 
 MAX_POINTS = 5000
@@ -39,8 +37,3 @@ class Path(Steps):
 def capacity(size: int) -> int:
     """How many points of `size` numbers each a path may hold."""
     return max(2, min(MAX_POINTS, MAX_NUMBERS // size))
-
-
-def as_path(steps: list[int] | range, thetas: list[Floats] | Floats, costs: list[float]) -> Path:
-    theta = np.asarray(thetas)
-    return Path(theta[:, 0] if theta.shape[1] == 1 else theta, np.array(steps), np.array(costs))

@@ -8,26 +8,11 @@ from mllib.arrays import Floats
 from mllib.numerics.matrices import EPSILON, column_norms, nonzero, row_blocks
 
 
-def solve_symmetric(H: Floats, b: Floats) -> Floats:
-    """H⁻¹b for a positive semi-definite H. If b is a matrix, each of its rows is solved for."""
+def invert(H: Floats) -> Floats:
+    """H⁻¹ for a positive semi-definite H, whatever the units of its rows and columns."""
     scale = nonzero(np.sqrt(H.diagonal()))
-    rows = H / scale[:, None]  # so that the choice of pivots does not depend on the columns' units
-    rows.flat[:: len(H) + 1] = scale * (1 + 4 * len(H) * EPSILON)  # in case H is singular
-    return np.linalg.solve(rows, (b / scale).T).T
-
-
-def is_well_conditioned(covariance: Floats, mean: Floats) -> bool:
-    """Whether solving with this covariance keeps about ten digits."""
-    variance = covariance.diagonal()
-    if not ((variance > 1e-280) & (variance < 1e280)).all():
-        return False
-    if (np.sqrt(variance) < 1e-10 * np.abs(mean)).any():  # it may be nothing but rounding
-        return False
-    try:  # succeeds only if every eigenvalue of the correlation matrix is above 1e-5
-        np.linalg.cholesky(covariance - np.diag(1e-5 * variance))
-    except np.linalg.LinAlgError:
-        return False
-    return True
+    units = np.outer(scale, scale)
+    return np.linalg.inv(H / units + 4 * len(H) * EPSILON * np.eye(len(H))) / units
 
 
 def qr_triangle(X: Floats, weights: Floats, mean: Floats | None) -> Floats:

@@ -1,4 +1,6 @@
+import sys
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import linear_model
 
+import mllib
 from mllib.errors import ConvergenceWarning
 from mllib.linear import GLM, LogisticRegression, PoissonRegressor
 from mllib.numerics.special import one_hot, sigmoid
@@ -114,25 +117,43 @@ def test_every_route_through_the_solver_reaches_the_optimum(shape, C):
     assert (np.diff(model.path_.cost) < 1e-12).all()
 
 
-@pytest.mark.parametrize(
-    ("K", "params"), [(2, {}), (3, {"C": np.inf}), (2, {"fit_intercept": False})]
-)
-def test_a_large_table_is_not_copied_and_gives_the_same_fit(K, params):
-    X, y = classes(30_000, 60, K)
+def test_a_large_table_is_copied_only_once():
+    X, y = classes(30_000, 60)
     tracemalloc.start()
-    model = LogisticRegression(**params).fit(X, y)
+    LogisticRegression().fit(X, y)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 0.8 * X.nbytes
-    copied = LogisticRegression(**params).fit(np.repeat(X, 2, axis=1)[:, ::2], y)  # not contiguous
-    assert_allclose(model.predict_proba(X), copied.predict_proba(X), atol=1e-8)
-    assert_allclose(model.coef_stderr_, copied.coef_stderr_, rtol=1e-8)
+    assert peak < 1.4 * X.nbytes
 
 
-def test_a_column_that_the_sampled_rows_never_show():
-    X, y = classes(40_000, 40)
-    X[:, 0] = np.arange(len(X)) % 8 == 3
-    model = LogisticRegression(C=1e8).fit(X, y)
+def test_a_reader_meets_irls_at_the_third_call_and_few_functions_in_all():
+    X, y = classes()
+    called = []
+
+    def note(frame, event, _):
+        is_ours = Path(frame.f_code.co_filename).is_relative_to(mllib.__path__[0])
+        if event == "call" and is_ours and frame.f_code.co_name != "<listcomp>":
+            called.append((frame.f_code, frame.f_back.f_code.co_name))
+
+    sys.setprofile(note)
+    try:
+        LogisticRegression().fit(X, y)
+    finally:
+        sys.setprofile(None)
+    callers = {code.co_name: caller for code, caller in called}
+    assert callers[callers["irls"]] == "fit"
+    assert len({code for code, _ in called}) <= 25, sorted(callers)
+
+
+@pytest.mark.parametrize("C", [1e8, np.inf])
+@pytest.mark.parametrize("kind", ["lacks a column", "lacks a class", "is separable"])
+def test_a_long_table_reaches_the_optimum_when_every_tenth_row_misleads(kind, C):
+    X, y = classes(25_000, 5)
+    if kind == "lacks a column":
+        X[:, 0] = np.arange(len(X)) % 10 == 3
+    else:
+        y[::10] = 0 if kind == "lacks a class" else X[::10, 0] > 1
+    model = LogisticRegression(C=C).fit(X, y)
     assert np.abs(gradient(model, X, y)).max() < 2e-5
 
 
@@ -236,6 +257,15 @@ def test_separation_is_never_reported_as_convergence(model, x, y):
     assert np.isnan(model.coef_stderr_).all()
 
 
+def test_a_class_of_weight_zero_has_no_optimum_and_leaves_the_others_alone():
+    X, y = classes(K=3)
+    with pytest.warns(ConvergenceWarning, match="No optimum exists"):
+        model = GLM(family="categorical", alpha=0.1).fit(X, y, y < 2)
+    others = GLM(family="categorical", alpha=0.1).fit(X[y < 2], y[y < 2])
+    assert_allclose(model.predict(X)[:, :2], others.predict(X), atol=1e-6)
+    assert GLM(family="categorical", alpha=0.1).fit(X, y, (y < 2) + 1e-11).converged_
+
+
 def test_a_penalty_stops_the_weights_on_separable_data():
     X, y = np.c_[[1.0, 2, 3, 4]], np.array([0, 0, 1, 1])
     models = [LogisticRegression(C=C).fit(X, y) for C in (1, 1e4, 1e8)]
@@ -328,13 +358,9 @@ def test_many_one_hot_columns_agree_with_statsmodels(seed, family, fit_intercept
 
 @pytest.mark.parametrize("family", STATSMODELS)
 @pytest.mark.parametrize("alpha", [0, 0.1])
-def test_a_long_narrow_table_is_not_copied_and_reaches_the_optimum(family, alpha):
-    X, y = classes(110_000, 10)
-    tracemalloc.start()
+def test_a_long_narrow_table_reaches_the_optimum(family, alpha):
+    X, y = classes(30_000, 10)
     model = GLM(family=family, alpha=alpha).fit(X, y)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 1.3 * X.nbytes
     residual = model.predict(X) - y
     assert np.abs(np.r_[residual.mean(), residual @ X / len(X) + alpha * model.coef_]).max() < 1e-8
     if family == "gaussian" and alpha == 0:

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from sklearn import linear_model
+from statsmodels.datasets import longley
 
 from mllib.linear import LeastAbsoluteDeviations, LinearRegression, Ridge
 from tests.contract import check_contract
@@ -76,6 +77,15 @@ def test_an_ill_conditioned_polynomial_keeps_its_digits():
     assert_allclose(theta(LinearRegression().fit(X, 7 + X @ coef)), np.r_[7, coef], rtol=1e-7)
 
 
+def test_nists_certified_values():
+    table = longley.load()
+    certified = [-3482258.63459582, 15.0618722713733, -0.0358191792925910, -2.02022980381683]
+    certified += [-1.03322686717359, -0.0511041056535807, 1829.15146461355]
+    assert_allclose(theta(LinearRegression().fit(table.exog, table.endog)), certified, rtol=1e-11)
+    wampler = np.arange(21.0)[:, None] ** np.arange(1, 6)
+    assert_allclose(theta(LinearRegression().fit(wampler, 1 + wampler.sum(axis=1))), 1, rtol=1e-8)
+
+
 def test_dependent_columns_get_the_shortest_solution():
     x = np.random.default_rng(0).normal(size=20)
     X = np.column_stack([x, 2 * x + 273.15, np.where(x > 0, 0.3, 0.1 + 0.2), np.full(20, 0.1)])
@@ -137,8 +147,8 @@ def test_an_outlier_moves_least_squares_but_not_absolute_deviations(outlier):
     [
         Ridge(-1),
         LinearRegression(solver="qr"),
-        LinearRegression(learning_rate=0),
-        LinearRegression(batch_size=0),
+        LinearRegression(learning_rate=0, solver="gd"),
+        LinearRegression(batch_size=0, solver="gd"),
         LinearRegression(fit_intercept="no"),
         LeastAbsoluteDeviations(max_iter=0),
     ],

@@ -67,7 +67,7 @@ def test_one_class_is_refused():
         Perceptron().fit([[0], [1]], ["a", "a"])
 
 
-def test_a_table_too_large_to_copy_agrees_with_scikit_learn():
+def test_a_large_table_agrees_with_scikit_learn():
     X = np.random.default_rng(0).normal(size=(1100, 1000))
     ours = Perceptron(shuffle=False).fit(X, X[:, 0] > 0)
     assert_allclose(ours.coef_, linear_model.Perceptron(shuffle=False).fit(X, X[:, 0] > 0).coef_)

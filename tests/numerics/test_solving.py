@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from mllib.numerics.solving import conjugate_gradients, solve_symmetric
+from mllib.linear.newton import newton_step
+from mllib.numerics.solving import conjugate_gradients
 
 A = np.random.default_rng(0).normal(size=(20, 6))
 H, X = A.T @ A, np.arange(1.0, 7)
@@ -12,7 +13,7 @@ H, X = A.T @ A, np.arange(1.0, 7)
 @given(st.lists(st.integers(-100, 100), min_size=6, max_size=6))
 def test_solving_does_not_depend_on_units(exponents):
     units = 10.0 ** np.array(exponents)
-    assert_allclose(solve_symmetric(H * units * units[:, None], H @ X * units) * units, X)
+    assert_allclose(newton_step(H * units * units[:, None], -H @ X * units) * units, X)
 
 
 def test_conjugate_gradients_solve_or_say_that_they_did_not():
