@@ -43,7 +43,8 @@ def choose_coordinates(
     low, high = sample[len(sample) // 20], sample[-1 - len(sample) // 20]
     shift = np.minimum(np.maximum(weights @ X, low), high) if fit_intercept else np.zeros(d)
 
-    B, identified = None, np.zeros(d, dtype=bool)
+    B: Floats | None = None
+    identified = np.zeros(d, dtype=bool)
     if penalty == 0:  # uncorrelated columns, and none for a direction in which X does not vary
         mean = column_means(X, weights) if fit_intercept else shift
         _, s, Vt, size = scaled_svd(qr_triangle(X, weights, mean if fit_intercept else None), mean)

@@ -75,7 +75,7 @@ class GeneralisedLinearModel(IterativeModel):
             if self.solver == "newton":
                 frame = choose_coordinates(X, weights, penalty, self.fit_intercept)
                 J = Objective(family, frame.Z, y, weights, frame.penalty)
-                start = np.zeros((K, len(J.penalty)))
+                start: Floats = np.zeros((K, len(J.penalty)))
                 start[:, :1] = constant
                 if init[0] is not None or init[1] is not None:
                     start = self._start(K, d, *init)  # a softmax sees only differences in θ
@@ -136,7 +136,7 @@ class _MeanModel(GeneralisedLinearModel, Regressor):
         if self.family == "categorical":
             self.classes_, codes = encode_labels(y, len(matrix), allow_one=False)
             self.family_: Family = SOFTMAX
-            T = np.eye(len(self.classes_)).take(codes, axis=1)
+            T: Floats = np.eye(len(self.classes_)).take(codes, axis=1)
         else:
             vars(self).pop("classes_", None)
             self.family_ = FAMILIES[self.family]
@@ -164,7 +164,7 @@ class _MeanModel(GeneralisedLinearModel, Regressor):
             labels, codes = encode_labels(y, n)
             if unseen := [c for c in labels.tolist() if c not in self.classes_.tolist()]:
                 raise ValueError(f"y has classes that fit never saw: {unseen}.")
-            T = np.eye(K).take(np.searchsorted(self.classes_, labels)[codes], axis=1)
+            T: Floats = np.eye(K).take(np.searchsorted(self.classes_, labels)[codes], axis=1)
         else:
             T = checked_target(self.family_, y, n)
         weights = as_weights(sample_weight, n)

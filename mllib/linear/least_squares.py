@@ -45,11 +45,12 @@ def least_squares(
     if penalty > 0 and n < d:  # the same problem in n columns
         B = row_basis(centred := X - mean[:d])
         theta, rank = least_squares(centred @ B, y, weights, penalty, fit_intercept)
-        slopes = B @ theta[1:]
+        slopes: Floats = B @ theta[1:]
     else:
         R = qr_triangle(table, weights, mean if fit_intercept else None)
         if penalty > 0:  # a ridge is d more rows, each of which asks for one slope to be zero
-            R = np.linalg.qr(np.vstack([R, np.sqrt(penalty) * np.eye(d, d + 1)]), mode="r")
+            rows = np.vstack([R, np.sqrt(penalty) * np.eye(d, d + 1)])
+            R = np.asarray(np.linalg.qr(rows, mode="r"))
         slopes, rank = solve_triangle(R[:d, :d], R[:d, d], mean[:d])
     return np.concatenate([[mean[d] - mean[:d] @ slopes], slopes]), rank
 

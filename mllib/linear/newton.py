@@ -89,7 +89,7 @@ def irls(
 
     Gives θ and J at the start and after every step, and how the run ended.
     """
-    eta = theta @ J.X.T
+    eta: Floats = theta @ J.X.T
     cost = J.cost(theta, eta)
     thetas, costs = [theta], [cost]
     budget = product_budget(J) if theta.size > FEW_PARAMETERS else 0

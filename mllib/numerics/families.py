@@ -29,7 +29,7 @@ class Family:
     def log_partition(self, eta: Floats) -> Floats:
         raise NotImplementedError
 
-    def mean(self, eta: Floats) -> Floats:
+    def mean(self, eta: Floats, /) -> Floats:
         raise NotImplementedError
 
     def variance(self, eta: Floats) -> Floats:

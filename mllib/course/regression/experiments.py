@@ -150,7 +150,7 @@ def laplace_loss(residuals: Floats, sigma: float) -> Floats:
 
 def powers(X: Floats, degree: int) -> Floats:
     """The columns u, u², …, u^degree, where u = 2x − 1 runs from −1 to 1."""
-    return (2 * X - 1) ** np.arange(1, degree + 1)
+    return (2.0 * X - 1).repeat(degree, axis=1).cumprod(axis=1)
 
 
 @cached(64)

@@ -1,6 +1,6 @@
 """Pictures of a line through points, and of the bowl that its cost makes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -171,18 +171,19 @@ def bell_rows(theta: Data, density: Floats, residuals: Floats) -> Rows:
     )
 
 
+@cached()
+def _heights(function: Callable[[Floats], Floats], data: Dataset) -> Rows:
+    return picture(signed_pixels(on_grid(function, data.bounds, 26), strength=0.6), data.bounds)
+
+
 def oval_entries(model: LocallyWeightedRegression, data: Dataset, query: Data) -> dict[str, Any]:
     """The truth and the predictions over a plane, and the points' weights at one query."""
     angle = np.linspace(0, 2 * np.pi, 61)
     ring = model.tau * np.linalg.cholesky(model.covariance) @ [np.cos(angle), np.sin(angle)]
     w = model.weights([query])[0]
-    truth, fit = (
-        picture(signed_pixels(on_grid(function, data.bounds, 26), strength=0.6), data.bounds)
-        for function in (data.truth, model.predict)
-    )
     return {
-        "truth": truth,
-        "fit": fit,
+        "truth": _heights(data.truth, data),
+        "fit": _heights(model.predict, data),
         "ring": xy(query + ring.T),
         "points": xy(data.X, size=12 + 150 * w, tip=[f"Weight {weight:.3f}" for weight in w]),
     }
