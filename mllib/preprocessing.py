@@ -69,14 +69,13 @@ class StandardScaler(Transformer):
         return self
 
     def transform(self, X: Data) -> Floats:
-        Z: Floats = self._check_query(X) - self._shift
+        Z = self._check_query(X) - self._shift
         Z /= self.scale_
         return Z
 
     def inverse_transform(self, X: Data) -> Floats:
         self._require_fitted()
-        original: Floats = self._check_output(X, self.n_features_in_) * self.scale_ + self._shift
-        return original
+        return self._check_output(X, self.n_features_in_) * self.scale_ + self._shift
 
 
 @dataclass(eq=False, repr=False)

@@ -29,7 +29,7 @@ with app.setup:
         "The most common class",
         "Logistic regression",
         *(f"A tree of depth {depth}" for depth in (1, 2, 4, 8)),
-        "A forest of 21 trees, m = 1",
+        "A forest of 21 trees",
         "Boosting, 30 trees of depth 3",
         "A network with 16 hidden units",
     ]
@@ -175,7 +175,8 @@ def idea_text():
     that cannot beat it has learned nothing. Then score every model on the same validation set,
     which none of them was fitted to. The score here is **accuracy**: the share of points that a
     model gets right. Do not choose by the training score, because
-    [a deep tree can reach 100%](trees.py#overfit) by memorising. “Tree 4” is a tree of depth 4.
+    [a deep tree can reach 100%](trees.py#overfit) by memorising. Above, “Tree 4” is a tree of depth 4,
+    and a pale area is one where the model is unsure.
 
     No straight line separates the quadrants, so logistic regression stays near the baseline. Give
     it the product $x_1x_2$ as [a third feature](classification.py#features), and it comes close to
@@ -414,7 +415,8 @@ def repeats_text():
     In one trial, the test score may be higher or lower than the validation score. So the figure
     repeats the trial 400 times. It uses 10 training sets, and for each, 40 ways of splitting new
     points into validation and test. A dot above the diagonal is a winner whose validation score
-    was too high. Compare it with the forest, which is chosen in advance and not by its score.
+    was too high. The second chart compares the winner with the forest, which is chosen in advance and
+    not by its score.
     """)
 
 
@@ -671,7 +673,7 @@ def others_text():
     ### Five more classifiers
 
     These learn from the same points as the first figure, with logistic regression for comparison.
-    The first three are [generative models](generative.py), which fit a Gaussian to each class.
+    LDA, naive Bayes and QDA are [generative models](generative.py), which fit a Gaussian to each class.
 
     - **LDA** gives both classes the same covariance, so its boundary is straight.
     - **Naive Bayes** assumes that the features are independent within a class. It can learn the
@@ -747,8 +749,8 @@ def guide_text():
 
     The models above all do supervised learning: there is a $y$, so held-out points can show which
     model is right. Unsupervised learning has no $y$. Clustering asks which points belong together.
-    Dimensionality reduction asks for fewer columns that keep most of the information. A low SSE or
-    a high share of the variance is not an accuracy, and does not promise good predictions.
+    Dimensionality reduction asks for fewer columns that keep most of the information. Their scores,
+    such as the share of the variance that PCA keeps, are not accuracies, and do not promise good predictions.
 
     | You need | Start with | And check |
     |:--|:--|:--|

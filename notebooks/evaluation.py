@@ -149,7 +149,7 @@ def idea_text():
     <!-- formula: Precision and recall | 查准率与查全率 -->
     $$
     \begin{aligned}
-    \text{precision} & = \frac{\text{TP}}{\text{TP} + \text{FP}} \\
+    \text{precision} & = \frac{\text{TP}}{\text{TP} + \text{FP}} \\[8pt]
     \text{recall} & = \frac{\text{TP}}{\text{TP} + \text{FN}}
     \end{aligned}
     $$
@@ -559,7 +559,8 @@ def calibration_text():
     That formula needs **calibrated** scores: of the examples that get 0.8, about 80% must be
     positive. A **reliability diagram** checks this. It sorts the test examples into ten bins by their
     score, and plots each bin's share of positives against its mean score. Two numbers judge the
-    probabilities, and lower is better: the log loss, and the **Brier score**.
+    probabilities, and lower is better: the log loss, and the **Brier score**. Example $i$ has the
+    score $p_i$ and the class $y_i$, which is 0 or 1.
 
     <!-- formula: Brier score | 布里尔分数 -->
     $$
@@ -674,7 +675,8 @@ def intervals_text():
 
     To compare two models, do not ask whether their intervals overlap. Use a **paired comparison**: score
     both on the same drawn rows, and take the interval of the *difference*. A row that is hard for both
-    then cancels. The interval covers the chance in the test set, but not in the training set.
+    then cancels. The interval shows what another test set could change. It does not show what another
+    training set could change.
 
     These are real data: 30 measurements of 569 breast masses, from Wolberg, Mangasarian and Street.
     The models train on 169 of them.
@@ -908,7 +910,7 @@ def misconceptions(calibration, costs, intervals, rare):
             ),
             misconception(
                 "The threshold should be 0.5.",
-                "If a miss costs nine times as much as a false alarm, 0.5 costs more than twice as much as 0.1.",
+                "Let a miss cost nine times as much as a false alarm. A threshold of 0.5 then costs over twice as much as 0.1.",
                 costs,
                 cost_fn=9,
             ),

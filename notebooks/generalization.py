@@ -69,7 +69,7 @@ def opening_figure(page):
         [
             pictures.sine_panel(
                 viz.lines("fits", {"One fit": viz.BLUE}, strokeWidth=1.2, opacity=0.4),
-                viz.dots("points", {"One set": viz.GREY}, size=30),
+                viz.dots("points", {"One training set": viz.GREY}, size=30),
                 viz.lines("average", {"Average fit": viz.GOLD}, strokeWidth=3.5),
                 title="The fits to 20 training sets",
             ),
@@ -181,7 +181,7 @@ def idea_text():
     on them is the **generalisation error**, which a large test set measures. Above, the data are
     $y = f(x) + \varepsilon$. Here $f(x) = \sin 2\pi x$, the $x$ are spread evenly, and the noise
     $\varepsilon$ has standard deviation $\sigma$. We invented these data, so we can draw 100 training
-    sets, and fit a model $h$ to each. Call the average fit $\bar h$.
+    sets, and fit a model $h$ to each. The first chart shows 20 of these fits. Call the average of all 100 $\bar h$.
 
     <!-- formula: Bias–variance decomposition | 偏差-方差分解 -->
     $$
@@ -374,7 +374,7 @@ def folds_text():
 
     The simplest estimate is **hold-out validation**: keep a part of the rows out of training, and
     measure the error on them. With few rows, the result depends strongly on which rows you kept out.
-    Below, it keeps out a third.
+    Below, hold-out keeps out a third of them.
 
     **$k$-fold cross-validation** uses every row. Shuffle the rows, and cut them into $k$ **folds**
     $F_1, \dots, F_k$. (This $k$ is not the number of neighbours.) In round $j$, fit a model $h_{-j}$
@@ -386,10 +386,12 @@ def folds_text():
     $$
 
     Choose the hyperparameters with the lowest CV error, and then fit again on all the rows. The lower
-    chart divides each estimate by the true error of that last model. Each round trains on fewer rows
-    than the last model does, so with 2 folds the estimate tends to be too high. With more folds, that
-    bias of the estimate is much smaller than its spread. Hold-out tests on few rows, so it spreads widely. Ten folds
-    are about as good as leave-one-out, with fewer fits.
+    chart divides each estimate by the true error of that last model, so 1 is exactly right.
+
+    - **2 folds** tend to give too high an estimate, because each round trains on only half the rows.
+      With more folds, this effect is much smaller than the spread of the estimates.
+    - **Hold-out** tests on few rows, so its estimates spread widely.
+    - **10 folds** are about as good as leave-one-out, with fewer fits.
     """)
 
 
@@ -469,7 +471,7 @@ def folds_draw(fold, folds, folds_degree, folds_seed, method):
             return Frame(
                 f"With {counted(len(splits), 'round')} the estimate is **{own[at]:,.3f}**, and the "
                 f"true error is {true_error:.3f}. Over 100 data sets, this method gives a median of "
-                f"**{median[at]:.2f}** times the true error, and 80 of them lie between "
+                f"**{median[at]:.2f}** times the true error, and 80 of the estimates lie between "
                 f"{low[at]:.2f} and {high[at]:,.2f} times.",
                 available={"fold": range(1, len(splits) + 1)},
                 round=f"Round {shown + 1}: validation error {error:,.3f}",
@@ -627,7 +629,8 @@ def paths_text():
     gone a year later. Standardise the features first, or the penalty would depend on their units.
     A **regularisation path** shows each coefficient against $\lambda$. Read it from right to left.
     The lasso takes in one feature after another, so it does **feature selection**. Here bmi is the
-    body mass index, bp is the blood pressure, and s1 to s6 are blood tests.
+    body mass index, bp is the blood pressure, and s1 to s6 are blood tests. The table marks the
+    features that the lasso uses.
     """)
 
 
@@ -970,12 +973,12 @@ def bound_text():
     ### Why validation works
 
     A classifier has the true error rate $\varepsilon$. On $n$ new, independent examples we measure
-    $\hat\varepsilon$. **Hoeffding's inequality** says that a large gap between them is very unlikely:
+    $\hat\varepsilon$. **Hoeffding's inequality** says that a gap larger than any $\gamma$ becomes very unlikely as $n$ grows:
     $P(|\hat\varepsilon - \varepsilon| > \gamma) \le 2e^{-2\gamma^2 n}$.
 
     If we try $M$ classifiers and keep the best, *all* $M$ estimates must be good. The **union bound**
-    says that the chance of at least one failure is at most the sum of the chances. So with probability
-    at least $1 - \delta$, every one of them has
+    says that the chance of at least one failure is at most the sum of the chances. So there is a
+    probability of at least $1 - \delta$ that every classifier has
 
     <!-- formula: Hoeffding and union bound | 霍夫丁不等式与联合界 -->
     $$
@@ -1082,6 +1085,8 @@ def bound_draw(bound, bound_M, bound_n, delta):
 @app.cell(hide_code=True)
 def takeaways_text():
     mo.md(r"""
+    ### From the bound to the VC dimension
+
     The bound also holds for the training error, if the $M$ classifiers are the whole **hypothesis
     class**. Choosing the one with the lowest training error is **empirical risk minimisation**. Its
     true error is then at most $2\gamma$ above the best in the class, where $\gamma$ is the bound.

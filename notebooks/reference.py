@@ -45,7 +45,7 @@ def glossary_text():
     In a lesson, a term with a dotted line under it shows its definition when you point at it or tap
     it. To find one, use **Search** at the top of any page, in English or Chinese.
 
-    The Chinese that comes with mllib is model-translated, so check it against your own textbook.
+    The Chinese that comes with mllib is model-translated, so check it against your own textbook.<br>
     <span lang="zh-Hans">mllib 自带的中文译名由模型翻译，请以你的教材为准。</span>
     """)
 

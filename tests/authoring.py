@@ -1,10 +1,13 @@
-"""The files that the authoring page shows whole."""
+"""The files that the pages for authors show, whole or in steps."""
 
 import re
 from pathlib import Path
 
-PAGE = (Path(__file__).parents[1] / "docs" / "authoring.md").read_text(encoding="utf-8")
-FILES = dict(re.findall(r"^```\w+ (\S+)\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE))
+DOCS = Path(__file__).parents[1] / "docs"
+PAGES = ("authoring.md", "charts.md", "writing-labs.md")
+PAGE = "".join((DOCS / name).read_text(encoding="utf-8") for name in PAGES)
+STEPS = re.findall(r"^```\w+ (\S+)\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE)
+FILES = {file: "\n\n".join(code for name, code in STEPS if name == file) for file, _ in STEPS}
 
 
 def write_files(course: Path) -> None:

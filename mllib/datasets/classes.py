@@ -96,8 +96,7 @@ def blobs(
     def likeliest(X: Floats) -> Ints:
         variance = np.maximum(sd**2, 1e-12)
         distance2 = ((X[:, None] - centres) ** 2).sum(axis=2)
-        group: Ints = (np.log(weights / variance) - distance2 / (2 * variance)).argmax(axis=1)
-        return group
+        return (np.log(weights / variance) - distance2 / (2 * variance)).argmax(axis=1)
 
     # The i-th point of group k is due at time (i + ½)/weight: every prefix is in proportion.
     due = (np.arange(draw.n) + 0.5) / weights[:, None]

@@ -12,8 +12,7 @@ def sine(n: int = 100, noise: float = 0.3, seed: int = 0, *, outliers: float = 0
     """y = sin 2πx on [0, 1]. The share `outliers` of the points is moved by ±U[3, 6]."""
 
     def f(X: Floats) -> Floats:
-        y: Floats = np.sin(2 * np.pi * X[:, 0])
-        return y
+        return np.sin(2 * np.pi * X[:, 0])
 
     draw = Draws(n, seed)
     X = draw.cube(1)
@@ -27,8 +26,7 @@ def friedman(n: int = 300, noise: float = 1, seed: int = 0, *, d: int = 10) -> D
 
     def f(X: Floats) -> Floats:
         x1, x2, x3, x4, x5 = X.T[:5]
-        y: Floats = 10 * np.sin(np.pi * x1 * x2) + 20 * (x3 - 0.5) ** 2 + 10 * x4 + 5 * x5
-        return y
+        return 10 * np.sin(np.pi * x1 * x2) + 20 * (x3 - 0.5) ** 2 + 10 * x4 + 5 * x5
 
     draw = Draws(n, seed)
     error = check_number("noise", noise) * draw.normal()  # drawn first, so that d leaves y alone
@@ -40,8 +38,7 @@ def redundant(n: int = 200, noise: float = 1, seed: int = 0, *, d: int = 10) -> 
     """Every feature is z + 0.7·N(0, 1), with one z ~ N(0, 1) for the row; y = 2·mean(x)."""
 
     def f(X: Floats) -> Floats:
-        y: Floats = 2 * X.mean(axis=1)
-        return y
+        return 2 * X.mean(axis=1)
 
     draw = Draws(n, seed)
     error = check_number("noise", noise) * draw.normal()

@@ -70,6 +70,7 @@ def rates_text():
     ## 2. Precision and recall
 
     Precision looks at one column of the matrix, and recall at one row. Where a fraction is $0/0$, use 0.
+    So the precision below drops to 0 once the threshold is above every score.
 
     $$
     \text{precision} = \frac{\text{TP}}{\text{TP} + \text{FP}}, \quad

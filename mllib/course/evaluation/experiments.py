@@ -61,8 +61,7 @@ def pair_outcomes(y: Ints, scores: Floats) -> Floats:
     Rows and columns run from the highest score down.
     """
     positives, negatives = (np.sort(scores[y == label])[::-1] for label in (1, 0))
-    outcomes: Floats = (np.sign(positives[:, None] - negatives) + 1) / 2
-    return outcomes
+    return (np.sign(positives[:, None] - negatives) + 1) / 2
 
 
 def best_threshold(cost_fp: float, cost_fn: float, weight: float = 1) -> float:

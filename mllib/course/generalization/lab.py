@@ -34,8 +34,7 @@ def equal_folds(n: int, k: int) -> list[tuple[Ints, Ints]]:
 
 def all_at_once(X: Floats, y: Floats, theta: Floats, alpha: float) -> Floats:
     sizes = (X**2).mean(axis=0)
-    new: Floats = soft_threshold((y - X @ theta) @ X / len(X) + sizes * theta, alpha) / sizes
-    return new
+    return soft_threshold((y - X @ theta) @ X / len(X) + sizes * theta, alpha) / sizes
 
 
 def sweep_with(update: Function) -> Function:

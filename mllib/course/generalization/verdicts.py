@@ -43,14 +43,11 @@ def judge_descent(training: Floats, test: Floats, p: int) -> str:
     at, n = WIDTHS.index(p), WIDTHS.index(40)
     fit = "0" if training[at] < 1e-9 else scientific(training[at])
     before = test[:n].min()
-    if test[n] > 1.5 * before:
-        shape = f"It **has a peak**: {scientific(test[n])} at p = n, against"
-    else:
-        shape = f"It has **no clear peak**: {scientific(test[n])} at p = n, against"
+    shape = "**has a peak**" if test[n] > 1.5 * before else "has **no clear peak**"
     return (
         f"At p = {p} the training error is {fit}, and the test error **{scientific(test[at])}**. "
-        f"{shape} {scientific(before)} at the best smaller p, and {scientific(test[-1])} at "
-        f"p = {WIDTHS[-1]}."
+        f"The test curve {shape}: {scientific(test[n])} at p = n, against {scientific(before)} at "
+        f"the best smaller p, and {scientific(test[-1])} at p = {WIDTHS[-1]}."
     )
 
 

@@ -1,4 +1,4 @@
-"""Labs: notebooks in which a learner writes the algorithm. docs/authoring.md shows an example."""
+"""Labs: notebooks in which a learner writes the algorithm. docs/writing-labs.md has an example."""
 
 from mllib.lesson.lab.comparing import LIBRARY, SERIES, YOURS, compare, scoreboard
 from mllib.lesson.lab.exercise import Exercise, Function
