@@ -119,7 +119,7 @@ def _count(
     labels: Data = None,
     pos_label: object = None,
     average: str | None = None,
-) -> Floats:
+) -> Array:
     """Three rows, TP, TP + FP and TP + FN, with a column for each class that is to be scored."""
     check_choice("average", average, ("binary", *AVERAGES))
     classes, truth, predicted = _encode(y_true, y_pred)

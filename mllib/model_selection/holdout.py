@@ -27,7 +27,7 @@ def train_test_split(
     n = count_rows(*arrays)
     n_train, n_test = _sizes(n, train_size, test_size)
     rng = as_rng(random_state)
-    order = rng.permutation(n) if shuffle else np.arange(n)
+    order: Ints = rng.permutation(n) if shuffle else np.arange(n)
     if stratify is None:
         train, test = order[:n_train], order[n_train : n_train + n_test]
     elif not shuffle:
