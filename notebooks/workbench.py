@@ -15,7 +15,7 @@ with app.setup:
     from mllib.course.workbench.reading_options import reading_options
     from mllib.datasets import PENGUINS_CSV
     from mllib.lesson import Follow, Page, derive, practice_questions
-    from mllib.tables import Choice, Study, explain, structure
+    from mllib.tables import Choice, Study, comparison, explain, structure
     from mllib.viz import Listing
 
 
@@ -111,7 +111,7 @@ def board_figure(names, page, source):
         pictures.board_panels(),
         controls=[target, task, metric, split, split_by, full],
         description="Each model's score on each fold, beside a count of the rows that were used and set aside.",
-        source=[tables.cross_validate, tables.TableModel.fit],
+        source=[tables.cross_validate, tables.TableModel.fit, comparison.score_fold],
         sklearn="""
             from sklearn.compose import make_column_transformer
             from sklearn.impute import SimpleImputer

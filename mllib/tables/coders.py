@@ -45,12 +45,12 @@ class CategoryCoder:
     """A 0/1 feature for each common label, "missing" among them. Any other label is all zeros."""
 
     common: list[str | None]
-    seen: pl.Series
+    seen: frozenset[str | None]
 
     @classmethod
     def learn(cls, column: pl.Series, most: int) -> Self:
-        seen = by_frequency(as_text(column))["label"]
-        return cls(seen.head(most).to_list(), seen)
+        seen = by_frequency(as_text(column))["label"].to_list()
+        return cls(seen[:most], frozenset([None, *seen]))
 
     def names(self, column: str) -> list[str]:
         return [f"{column} is {'missing' if label is None else label}" for label in self.common]
@@ -67,7 +67,7 @@ class CategoryCoder:
         out[:] = self.flags(column)
 
     def unseen(self, column: pl.Series) -> int:
-        return int((~as_text(column).drop_nulls().is_in(self.seen.implode())).sum())
+        return sum(label not in self.seen for label in as_text(column).to_list())
 
 
 @dataclass(frozen=True, eq=False)

@@ -59,7 +59,8 @@ def present(column: pl.Series) -> pl.Series:
 
 
 def is_whole(numbers: pl.Series) -> bool:
-    return not np.modf(numbers.to_numpy())[0].any()
+    x = numbers.to_numpy()
+    return bool((np.rint(x) == x).all())
 
 
 def written(value: float, like: pl.Series, digits: int = 4) -> str:

@@ -1,6 +1,7 @@
 """Every kind of model on the same folds, reported as each fold ends."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -57,9 +58,10 @@ class ScoredFold(NamedTuple):
     held_out: Answers
     seen: Answers
     """About rows that the fold's model was fitted to: at most 500 or so, evenly spaced."""
+    unseen: int
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False)
 class Standing:
     """One model's row of the leaderboard, after the folds that have ended."""
 
@@ -71,17 +73,28 @@ class Standing:
     n_folds: int
     scorer: Scorer = field(repr=False)
     folds: tuple[ScoredFold, ...] = field(default=(), repr=False)
-    unseen: int = 0
-    """Values in the scored rows whose category their training folds did not have."""
     error: str | None = None
 
-    def judged(self, scorer: Scorer, threshold: float | None = None) -> "Standing":
+    @staticmethod
+    def unscored(problem: Problem, model: TableModel, name: str, full: bool) -> "Standing":
+        rows = problem.training_rows(full)
+        return Standing(name, model, len(rows), problem.folds.get_n_splits(rows), problem.scorer)
+
+    def with_fold(self, fold: ScoredFold) -> "Standing":
+        return replace(self, folds=(*self.folds, fold))
+
+    def judged(self, scorer: Scorer, threshold: float) -> "Standing":
         """The same fits, under another metric or threshold."""
         folds = tuple(
-            ScoredFold(rows, held_out.at(threshold), seen.at(threshold))
-            for rows, held_out, seen in self.folds
+            ScoredFold(rows, held_out.at(threshold), seen.at(threshold), unseen)
+            for rows, held_out, seen, unseen in self.folds
         )
         return replace(self, scorer=scorer, folds=folds)
+
+    @property
+    def unseen(self) -> int:
+        """Values in the scored rows whose category their training folds did not have."""
+        return sum(fold.unseen for fold in self.folds)
 
     @cached_property
     def scores(self) -> tuple[float, ...]:
@@ -159,29 +172,48 @@ def cross_validate(
     problem: Problem, model: TableModel, *, name: str = "model", full: bool = False
 ) -> Iterator[Standing]:
     """The model's standing after each fold. A model that fails ends with an `error`."""
-    X, y = problem.training_data(full)
-    scorer, folds = problem.scorer, list(problem.folds.split(X))
-    start = standing = Standing(
-        name=name, model=model, rows=len(y), n_folds=len(folds), scorer=scorer
-    )
-    for train, held_out in folds:
-        rows, seen = X[held_out], problem.some_of(train, RESCORED_ROWS, full)
+    standing = start = Standing.unscored(problem, model, name, full)
+    for train, held_out in problem.folds.split(problem.training_rows(full)):
         try:
             fitted = fit_within_memory(problem, model, full, train)
-            answers = (
-                scorer.answers(fitted, rows, y[held_out]),
-                scorer.answers(fitted, X[seen], y[seen]),
-            )
-            standing = replace(
-                standing,
-                folds=(*standing.folds, ScoredFold(held_out, *answers)),
-                unseen=standing.unseen + sum(fitted.preparer_.unseen(rows).values()),
-            )
+            standing = standing.with_fold(score_fold(problem, fitted, full, train, held_out))
         except (ValueError, ArithmeticError) as error:
             yield replace(start, error=str(error))
             return
         del fitted  # or a job that is waiting would hold on to it
         yield standing
+
+
+def cross_validate_rounds(
+    problem: Problem, models: Sequence[TableModel], full: bool
+) -> Iterator[list[Standing]]:
+    """The same for boosted models that differ only in their rounds, fewest first.
+
+    Only the last is fitted. Each of the others is its first few rounds.
+    """
+    standings = starts = [Standing.unscored(problem, model, "boosting", full) for model in models]
+    for fold in problem.folds.split(problem.training_rows(full)):
+        try:
+            longest = fit_within_memory(problem, models[-1], full, fold[0])
+            standings = [
+                row.with_fold(score_fold(problem, _first_rounds(longest, row.model), full, *fold))
+                for row in standings
+            ]
+        except (ValueError, ArithmeticError) as error:
+            yield [replace(start, error=str(error)) for start in starts]
+            return
+        yield standings
+
+
+def score_fold(
+    problem: Problem, fitted: TableModel, full: bool, train: Ints, held_out: Ints
+) -> ScoredFold:
+    """Predict the held-out rows and, in the same call, some of those that were learned from."""
+    seen, n = problem.some_of(train, RESCORED_ROWS, full), len(held_out)
+    rows = problem.training_rows(full)[np.concatenate([held_out, seen])]
+    X = problem.X[rows]
+    said = problem.scorer.answers(fitted, X, problem.y[rows])
+    return ScoredFold(held_out, said[:n], said[n:], sum(fitted.preparer_.unseen(X).values()))
 
 
 def leaderboard(problem: Problem, *, full: bool = False) -> Iterator[tuple[Standing, ...]]:
@@ -191,6 +223,13 @@ def leaderboard(problem: Problem, *, full: bool = False) -> Iterator[tuple[Stand
         for standing in cross_validate(problem, make_model(problem, name), name=name, full=full):
             board[name] = standing
             yield tuple(board.values())
+
+
+def _first_rounds(fitted: TableModel, shorter: TableModel) -> TableModel:
+    early = copy(fitted)
+    early.estimator_ = copy(fitted.estimator_)
+    early.estimator_.n_estimators_ = shorter.estimator.n_estimators
+    return early
 
 
 def _settings(name: str, problem: Problem) -> dict[str, Any]:

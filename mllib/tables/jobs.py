@@ -17,10 +17,10 @@ class Job(Generic[T]):
     When the last watcher leaves, the job ends its step and waits there for the next.
     """
 
-    def __init__(self, steps: Iterator[T], slots: threading.Semaphore) -> None:
+    def __init__(self, steps: Iterator[T], slots: threading.Semaphore, delay: float) -> None:
         self._newest: T | None = None
         self._done = False
-        self._steps, self._slots = steps, slots
+        self._steps, self._slots, self._starts_at = steps, slots, time.monotonic() + delay
         self._error: Exception | None = None
         self._idle, self._lock = threading.Event(), threading.Lock()
         self._idle.set()
@@ -59,6 +59,8 @@ class Job(Generic[T]):
 
     def _poll(self) -> None:
         """Wait a moment for a step. If it was quick, there is time for another."""
+        if time.monotonic() < self._starts_at:
+            return time.sleep(0.001)
         end = time.monotonic() + PATIENCE_SECONDS
         while not self.done and (left := end - time.monotonic()) > PATIENCE_SECONDS / 2:
             self._start_step()
@@ -85,9 +87,9 @@ class Job(Generic[T]):
 class View(Job[T]):
     """A job's records, each passed through a quick function. It starts no work of its own."""
 
-    def __init__(self, job: Job[T], change: Callable[[T], T]) -> None:
+    def __init__(self, job: Job[Any], change: Callable[[Any], T]) -> None:
         self._job, self._change = job, change
-        self._last: tuple[T | None, T | None] = (None, None)
+        self._last: tuple[object, T | None] = (None, None)
 
     @property
     def newest(self) -> T | None:
@@ -104,16 +106,22 @@ class View(Job[T]):
 
 
 class Jobs:
-    """The `most` jobs that were last asked for, of which two can take a step at once."""
+    """The `most` jobs that were last asked for, of which two can take a step at once.
 
-    def __init__(self, most: int) -> None:
-        self._most, self._jobs = most, dict[Hashable, Job[Any]]()
+    A new job takes no step for `delay` seconds.
+    """
+
+    def __init__(self, most: int, delay: float = 0) -> None:
+        self._most, self._delay, self._jobs = most, delay, dict[Hashable, Job[Any]]()
         self._slots, self._lock = threading.Semaphore(2), threading.Lock()
 
     def get(self, key: Hashable, start: Callable[[], Iterator[T]]) -> Job[T]:
+        return self.keep(key, self._jobs.get(key) or Job(start(), self._slots, self._delay))
+
+    def keep(self, key: Hashable, new: Job[T]) -> Job[T]:
+        """The job under this key, which is `new` unless there is one already."""
         with self._lock:
-            job = self._jobs.pop(key, None) or Job(start(), self._slots)
-            self._jobs[key] = job
+            job = self._jobs[key] = self._jobs.pop(key, new)
             if len(self._jobs) > self._most:
                 del self._jobs[next(iter(self._jobs))]
             return job

@@ -23,9 +23,9 @@ class Answers:
     """Of the positive class, or with more classes of the actual one. Empty for a number."""
     positive: int | None = None
 
-    def at(self, threshold: float | None) -> "Answers":
+    def at(self, threshold: float) -> "Answers":
         """With two classes, the answers that another threshold would have given."""
-        if threshold is None or self.positive is None:
+        if self.positive is None:
             return self
         above = self.probability > threshold
         return replace(self, predicted=np.where(above, self.positive, 1 - self.positive))

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from mllib.arrays import Data, Floats, Ints
 from mllib.tables.columns import pick
-from mllib.tables.comparison import Standing, cross_validate, make_model
+from mllib.tables.comparison import Standing, cross_validate, cross_validate_rounds, make_model
 from mllib.tables.convert import as_table
 from mllib.tables.explain import column_dependence, column_importance, explaining_columns, surface
 from mllib.tables.jobs import Job, Jobs, View
@@ -26,6 +27,7 @@ from mllib.tables.target import Task
 from mllib.tables.words import TableError
 
 DEPENDENCE_STEPS = 30
+PAINT_SECONDS = 0.04  # for what is known to reach the screen, before a new fit slows it down
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ class Study:
         self.left_out: dict[str, str] = {}
         """Columns that would give the answer away, and how."""
         self._problem: Problem | None = None
-        self._scores, self._models, self._large_model = Jobs(120), Jobs(6), Jobs(1)
+        self._scores, self._models, self._large_model = Jobs(120, PAINT_SECONDS), Jobs(6), Jobs(1)
         try:
             if target is not None:
                 self._problem = make_problem(
@@ -123,8 +125,7 @@ class Study:
         return np.sort(np.random.default_rng(0).permutation(len(self.table))[:most])
 
     def model(self, choice: Choice) -> TableModel:
-        model = make_model(self.problem, choice.name, **choice.params)
-        return model.set_params(threshold=choice.threshold)
+        return self._plain_model(choice).set_params(threshold=choice.threshold)
 
     def problem_of(self, choice: Choice) -> Problem:
         """The problem, with the choice's metric and columns."""
@@ -135,16 +136,30 @@ class Study:
 
     def standing(self, choice: Choice) -> Job[Standing]:
         """Choices that differ only in metric or threshold share their fits."""
-        plain = replace(choice, metric=None, threshold=THRESHOLD)
-        problem, model = self.problem_of(plain), self.model(plain)
+        problem = self.problem_of(replace(choice, metric=None))
         job = self._scores.get(
             ("standing", self._key(choice)),
-            lambda: cross_validate(problem, model, name=choice.name, full=choice.full),
+            lambda: cross_validate(
+                problem, self._plain_model(choice), name=choice.name, full=choice.full
+            ),
         )
         scorer = self.problem.measured_by(choice.metric).scorer
         if scorer.name == problem.scorer.name and choice.threshold == THRESHOLD:
             return job
         return View(job, lambda standing: standing.judged(scorer, choice.threshold))
+
+    def share_rounds(self, choices: Sequence[Choice]) -> None:
+        """Score boosting's choices, which differ only in their rising rounds, by the last's fits.
+
+        A very large fit is not shared: it may be refused, or be slow, where the others are not.
+        """
+        problem, full = self.problem_of(replace(choices[0], metric=None)), choices[0].full
+        models = [self._plain_model(choice) for choice in choices]
+        if fit_bytes(problem, models[-1], full) <= LARGE_BYTES:
+            keys = tuple(("standing", self._key(choice)) for choice in choices)
+            job = self._scores.get(keys, lambda: cross_validate_rounds(problem, models, full))
+            for k, key in enumerate(keys):
+                self._scores.keep(key, View(job, itemgetter(k)))
 
     def standings(
         self, choices: Sequence[Choice], first: int = 0
@@ -225,10 +240,13 @@ class Study:
             ("structure", len(rows)), lambda: find_structure(pick(self.table, self.features)[rows])
         )
 
+    def _plain_model(self, choice: Choice) -> TableModel:
+        return make_model(self.problem, choice.name, **choice.params)
+
     def _look(self, choice: Choice) -> tuple[object, ...]:
         return self._key(choice), self.problem_of(choice).scorer.name, choice.threshold
 
     def _key(self, choice: Choice) -> tuple[object, ...]:
         """The same for choices that come to the same, such as a default that is spelled out."""
-        settings = tuple(self.model(choice).estimator.get_params().items())
+        settings = tuple(self._plain_model(choice).estimator.get_params(deep=False).items())
         return choice.name, settings, choice.full and self.problem.is_sampled, choice.columns

@@ -104,9 +104,10 @@ class Tuner(ControlGroup):
         axis = Axis(knob.label, (-0.5, len(labels) - 0.5), labels=labels)
         choices = [choice.but(**{knob.param: _param(knob, value)}) for value in knob.values]
         at, before = choices.index(choice), self._finished.get((choice.name, choice.metric), ())
-        # What is known is drawn before any fit starts, since a fit competes for the interpreter.
-        known, curve = tuple(self._study.standing(each).newest for each in choices), None
-        for standings in chain([known], self._study.standings(choices, first=at)):
+        if knob.control == "rounds":
+            self._study.share_rounds(choices)
+        curve = None
+        for standings in self._study.standings(choices, first=at):
             if all(row and row.done for row in standings):
                 self._finished[choice.name, choice.metric] = standings
             if curve is None or standings is not curve.standings:
