@@ -5,17 +5,37 @@ app = marimo.App(width="medium", app_title="Workbench")
 
 with app.setup:
     from dataclasses import replace
+    from functools import partial
 
     import marimo as mo
 
     from mllib import tables
-    from mllib.course.workbench import menus, pictures, practice, tuning, upload
+    from mllib.course.workbench import menus, practice, tuning, upload
+    from mllib.course.workbench.background import Background
     from mllib.course.workbench.choices import Choices
     from mllib.course.workbench.download import Download
+    from mllib.course.workbench.pictures.board import (
+        board_frame,
+        board_panels,
+        components_frame,
+        refusal_frame,
+    )
+    from mllib.course.workbench.pictures.clusters import cluster_panels, clusters_frame
+    from mllib.course.workbench.pictures.columns import column_panels, columns_frame
+    from mllib.course.workbench.pictures.listings import looks_frame, rules_frame, script_frame
+    from mllib.course.workbench.pictures.mistakes import mistake_panels, mistakes_frame
+    from mllib.course.workbench.pictures.reliance import (
+        reliance_frame,
+        reliance_panels,
+        surface_frame,
+        surface_panel,
+    )
+    from mllib.course.workbench.pictures.tuning import tuning_frame, tuning_panels
     from mllib.course.workbench.reading_options import reading_options
     from mllib.datasets import PENGUINS_CSV
     from mllib.lesson import Follow, Page, derive, practice_questions
     from mllib.tables import Choice, Study, comparison, explain, structure
+    from mllib.tables.reading.limits import MAX_BYTES
     from mllib.viz import Listing
 
 
@@ -38,7 +58,8 @@ def upload_button(page):
     get_source, set_source = mo.state(upload.Source.example())
     get_outcome, set_outcome = mo.state(None)
     lost = upload.forget_lost_upload(page)
-    button, reader, choices = upload.file_button(), upload.Reader(), Choices(page)
+    button = mo.ui.file(label="Upload a file", max_size=MAX_BYTES)
+    reader, splitter, choices = Background(), Background(), Choices(page)
     upload.upload_bar(page, button)
     return (
         button,
@@ -49,6 +70,7 @@ def upload_button(page):
         reader,
         set_outcome,
         set_source,
+        splitter,
     )
 
 
@@ -68,7 +90,9 @@ def read_upload(options, reader, set_outcome, set_source, uploaded):
 
     if uploaded:
         set_outcome(None)
-        reader.read(uploaded.name, uploaded.contents, options.value, _finish)
+        reader.run(
+            partial(upload.attempt, uploaded.name, uploaded.contents, options.value), _finish
+        )
 
 
 @app.cell
@@ -79,15 +103,16 @@ def reading_report(get_outcome, options, uploaded):
 @app.cell
 def current_table(choices, get_source, lost):
     source = get_source()
-    names = source.table.columns
+    table = source.table
+    names = table.columns
     choices.move_to(source)
     upload.whereabouts(source, lost)
-    return names, source
+    return names, source, table
 
 
 @app.cell
-def board_figure(names, page, source):
-    _guess = tables.suggest_target(source.table, source.usable)
+def board_figure(names, page, source, table):
+    _guess = tables.suggest_target(table, source.usable)
     target = menus.column_menu(page, "target", "Target", source, [None, *names], _guess)
     task = page.menu(
         "task",
@@ -108,7 +133,7 @@ def board_figure(names, page, source):
     full = page.switch("full", "Fit on every row (slower)")
     board = page.figure(
         "board",
-        pictures.board_panels(),
+        board_panels(),
         controls=[target, task, metric, split, split_by, full],
         description="Each model's score on each fold, beside a count of the rows that were used and set aside.",
         source=[tables.cross_validate, tables.TableModel.fit, comparison.score_fold],
@@ -134,11 +159,22 @@ def board_figure(names, page, source):
 
 
 @app.cell
-def pose_problem(choices, names, source, split, split_by, target, task):
+def pose_problem(
+    choices,
+    names,
+    source,
+    split,
+    split_by,
+    splitter,
+    table,
+    target,
+    task,
+):
     choices.remember()
     _by = split_by.value if split.value in ("group", "time") else None
-    usual = Study(
-        source.table,
+    _pose = partial(
+        Study,
+        table,
         source.usable,
         None if target.value is None else names[target.value],
         task.value,
@@ -146,13 +182,31 @@ def pose_problem(choices, names, source, split, split_by, target, task):
         split=split.value,
         split_by=None if _by is None else names[_by],
     )
+    get_usual = splitter.state(_pose, is_slow=source.is_large)
+    return (get_usual,)
+
+
+@app.cell
+def usual_study(get_usual, table):
+    usual = get_usual()
+    mo.stop(usual is None, upload.notes([f"Splitting {len(table):,} rows…"]))
     return (usual,)
 
 
 @app.cell
-def choose_columns(choices, features, usual):
+def choose_columns(choices, features, source, splitter, usual):
     choices.remember()
-    study = usual.using(features.value, keep=choices.added)
+    _changed = set(features.value) != set(usual.features)
+    _pose = partial(usual.using, features.value, keep=choices.added)
+    get_study = splitter.state(_pose, is_slow=source.is_large and _changed)
+    choices.ticks_for_links()
+    return (get_study,)
+
+
+@app.cell
+def current_study(get_study, table):
+    study = get_study()
+    mo.stop(study is None, upload.notes([f"Splitting {len(table):,} rows…"]))
     return (study,)
 
 
@@ -167,18 +221,16 @@ def board_draw(board, full, metric, study):
     def _():
         if study.error or not study.features:
             reason = study.error or "No column is in use. Choose some under “Columns in use”."
-            return pictures.refusal_frame(study, str(reason))
+            return refusal_frame(study, str(reason))
         if study.target is None:
             return Follow(
-                lambda found: pictures.components_frame(study, found, full.value),
+                lambda found: components_frame(study, found, full.value),
                 study.structure(full.value),
             )
         chosen = menus.suitable(study, metric.value)
         names = tables.leaderboard_models(study.problem)
         models = [Choice(name, full=full.value, metric=chosen) for name in names]
-        return Follow(
-            lambda rows: pictures.board_frame(study, rows, models[0]), study.standings(models)
-        )
+        return Follow(lambda rows: board_frame(study, rows, models[0]), study.standings(models))
 
     return
 
@@ -280,7 +332,7 @@ def columns_figure(choices, names, page, source, usual):
     shown = menus.column_menu(page, "shown", "Column on show", source, names, names[0])
     columns = page.figure(
         "columns",
-        *pictures.column_panels(),
+        *column_panels(),
         controls=[menus.Unlinked("Columns in use", [features], wide=True), shown],
         description="Each column's type, missing values, part and distribution, and the table's first rows.",
     )
@@ -292,7 +344,7 @@ def columns_figure(choices, names, page, source, usual):
 def columns_draw(columns, shown, source, study):
     @columns.live
     def _():
-        return pictures.columns_frame(study, source.columns, shown.value)
+        return columns_frame(study, source.columns, shown.value)
 
     return
 
@@ -332,14 +384,14 @@ def tuning_figure(page, problem, study):
     tuner = tuning.Tuner(page, study)
     tune = page.figure(
         "tune",
-        pictures.tuning_panels(problem),
+        tuning_panels(problem),
         controls=[tuner.controls, "full"],
         description="Training and validation scores along one setting, beside the chosen model's errors.",
         source=[tables.make_model],
     )
     mistakes = page.figure(
         "mistakes",
-        pictures.mistake_panels(problem),
+        mistake_panels(problem),
         controls=[tuner.elements["threshold"]],
         description="The chosen model's largest errors and, for two classes, its precision and recall at each threshold.",
         source=[explain.worst_rows],
@@ -349,15 +401,27 @@ def tuning_figure(page, problem, study):
 
 
 @app.cell
-def tuning_draw(full, metric, study, tune, tuner):
+def choose_model(full, metric, tuner):
+    choice = tuner.choice(full.value, metric.value)
+    menus.hidden(tuner.idle)
+    return (choice,)
+
+
+@app.cell
+def tuning_draw(choice, study, tune, tuner):
     @tune.live
     def _():
-        choice = tuner.choice(full.value, metric.value)
-        return Follow(
-            lambda curve: pictures.tuning_frame(study, choice, curve), tuner.curves(choice)
-        )
+        return Follow(lambda curve: tuning_frame(study, choice, curve), tuner.curves(choice))
 
-    menus.hidden(tuner.idle)
+    return
+
+
+@app.cell
+def fit_model(choice, study):
+    # For cells of your own: add one, and look at `table`, `problem` or `model`.
+    # A large table's model is fitted to its sample. `study.fitted(choice).wait()` obeys "Fit on every row".
+    mo.stop(mo.app_meta().mode == "run")
+    model = study.fitted(replace(choice, full=False)).wait()  # noqa: F841
 
 
 @app.cell(hide_code=True)
@@ -382,13 +446,10 @@ def mistakes_figure(mistakes):
 
 
 @app.cell
-def mistakes_draw(full, metric, mistakes, study, tuner):
+def mistakes_draw(choice, mistakes, study):
     @mistakes.live
     def _():
-        choice = tuner.choice(full.value, metric.value)
-        return Follow(
-            lambda row: pictures.mistakes_frame(study, choice, row), study.standing(choice)
-        )
+        return Follow(lambda row: mistakes_frame(study, choice, row), study.standing(choice))
 
     return
 
@@ -453,7 +514,7 @@ def reliance_figure(page, problem, source):
     along = menus.column_menu(page, "along", "Dependence on", source, problem.X.columns, axes[0])
     reliance = page.figure(
         "reliance",
-        pictures.reliance_panels(),
+        reliance_panels(),
         controls=[along],
         description="How far the score falls when each column is shuffled, and the mean prediction along one column.",
         source=[explain.shuffle_costs, explain.column_dependence],
@@ -463,13 +524,12 @@ def reliance_figure(page, problem, source):
 
 
 @app.cell
-def reliance_draw(along, full, metric, names, reliance, study, tuner):
+def reliance_draw(along, choice, names, reliance, study):
     @reliance.live
     def _():
-        choice = tuner.choice(full.value, metric.value)
-        span = study.span(names[along.value], full.value)
+        span = study.span(names[along.value], choice.full)
         return Follow(
-            lambda curve, falls: pictures.reliance_frame(study, choice, falls, span, *curve),
+            lambda curve, falls: reliance_frame(study, choice, falls, span, *curve),
             study.dependence(choice, span),
             study.importance(choice),
         )
@@ -494,7 +554,7 @@ def surface_figure(axes, page, problem, source):
     up = menus.column_menu(page, "up", "Up", source, problem.X.columns, axes[:2][-1])
     surface = page.figure(
         "surface",
-        pictures.surface_panel(),
+        surface_panel(),
         controls=[across, up],
         description="The chosen model's predictions over two columns, under the training rows.",
         source=[explain.surface],
@@ -504,16 +564,15 @@ def surface_figure(axes, page, problem, source):
 
 
 @app.cell
-def surface_draw(across, full, metric, names, study, surface, tuner, up):
+def surface_draw(across, choice, names, study, surface, up):
     @surface.live
     def _():
         if across.value == up.value:
             raise ValueError("A surface takes two different columns.")
-        choice = tuner.choice(full.value, metric.value)
         pair = replace(choice, columns=(names[across.value], names[up.value]))
-        spans = [study.span(name, full.value) for name in pair.columns]
+        spans = [study.span(name, choice.full) for name in pair.columns]
         return Follow(
-            lambda values, rows: pictures.surface_frame(study, choice, spans, values, rows),
+            lambda values, rows: surface_frame(study, choice, spans, values, rows),
             study.surface(pair, *spans),
             study.standings([pair, choice]),
         )
@@ -555,9 +614,9 @@ def rules_draw(depth, full, metric, rules, study):
             metric=menus.suitable(study, metric.value),
         )
         return Follow(
-            lambda tree, folds: pictures.rules_frame(study, tree, folds, shallow),
+            lambda tree, folds: rules_frame(study, tree, folds, shallow),
             study.fitted(shallow),
-            study.standing(shallow),
+            study.standings([shallow]),
         )
 
     return
@@ -594,7 +653,7 @@ def holdout_draw(ask, holdout, page, study):
 
     @holdout.live
     def _():
-        return Follow(lambda looks: pictures.looks_frame(study, looks), tuning.judged_looks(study))
+        return Follow(lambda looks: looks_frame(study, looks), tuning.judged_looks(study))
 
 
 @app.cell(hide_code=True)
@@ -636,13 +695,12 @@ def downloads_figure(page, problem, source, study):
 
 
 @app.cell
-def downloads_draw(full, metric, script, source, study, tuner):
+def downloads_draw(choice, script, source, study):
     @script.live
     def _():
-        choice = tuner.choice(full.value, metric.value)
         code = tuning.script(study, source, choice)
         return Follow(
-            lambda row: pictures.script_frame(study, choice, row, code) if row.done else None,
+            lambda row: script_frame(study, choice, row, code) if row.done else None,
             study.standing(choice),
         )
 
@@ -667,10 +725,11 @@ def clusters_text():
 @app.cell
 def clusters_figure(board, page):
     K = page.slider("K", "Clusters, K", range(2, structure.MAX_CLUSTERS + 1), 3)
+    *_, _full = board.controls  # to read `full` itself would run this cell again whenever it moves
     clusters = page.figure(
         "clusters",
-        *pictures.cluster_panels(),
-        controls=[K, menus.control_of(board, "full")],
+        *cluster_panels(),
+        controls=[K, _full],
         description="The rows along two principal components, coloured by cluster, and how well each K fits.",
         source=[structure.find_structure],
     )
@@ -683,7 +742,7 @@ def clusters_draw(K, clusters, full, study):
     @clusters.live
     def _():
         return Follow(
-            lambda found: pictures.clusters_frame(study, found, K.value, full.value),
+            lambda found: clusters_frame(study, found, K.value, full.value),
             study.structure(full.value),
         )
 

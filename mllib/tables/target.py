@@ -7,14 +7,7 @@ import numpy as np
 import polars as pl
 
 from mllib.arrays import Array, Bools, Data
-from mllib.tables.columns import (
-    as_numbers,
-    as_text,
-    by_frequency,
-    is_whole,
-    kind_of,
-    present,
-)
+from mllib.tables.columns import as_numbers, as_text, by_frequency, is_whole, kind_of, present
 from mllib.tables.convert import as_column, as_table
 from mllib.tables.times import is_time
 from mllib.tables.words import TableError, listed, quote

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 from playwright.sync_api import expect
 
+from mllib.course.workbench.upload import QUICK_CELLS
 from mllib.tables.reading.limits import MAX_BYTES
 from tests.browser.harness import NOTEBOOKS, PATIENCE_MS, serve
 
@@ -188,4 +189,38 @@ def test_choices_outlast_every_other_change_and_a_lost_upload_is_named(visit, tm
         visit.wait_for(page.get_by_text("The uploaded file is gone"))
         shows(visit, "board", "Predicting species")
         shows(visit, "script", "RandomForestClassifier(")
+        page.goto("about:blank")
+
+
+def test_columns_in_use_outlast_a_reload_and_a_large_table_is_split_behind_the_page(visit):
+    page = visit.page
+
+    def tick(first, label):
+        page.locator("marimo-multiselect").get_by_text(first).first.click()
+        page.get_by_role("listbox").get_by_role("option", name=label).click()
+        page.keyboard.press("Escape")
+
+    with serve(NOTEBOOKS / "workbench.py") as url:
+        visit.open(url)
+        shows(visit, "columns", "7 columns")
+        tick("2. island", "3. bill_length_mm")
+        expect(page).to_have_url(re.compile("columns=off_2($|&)"), timeout=PATIENCE_MS)
+        page.reload()
+        shows(visit, "columns", "left out, as you chose")
+        tick("2. island", "4. bill_depth_mm")
+        expect(page).to_have_url(re.compile(r"columns=off_2\*off_3($|&)"), timeout=PATIENCE_MS)
+
+        x = np.random.default_rng(0).normal(size=(4, QUICK_CELLS // 4 + 1)).round(3)
+        upload(visit, "large.csv", pl.DataFrame(x, [*"abcy"]).write_csv().encode())
+        shows(visit, "board", "Predicting y: regression")
+        assert "columns=" not in page.url
+        choose(visit, "model", "tree")
+        choose(visit, "target", "1. a")
+        choose(visit, "target", "3. c")
+        shows(visit, "script", "target='c'")
+        shows(visit, "columns", "3 columns")
+        tick("1. a", "2. b")
+        shows(visit, "script", "features=['a', 'y']")
+        shows(visit, "script", "DecisionTreeRegressor(")
+        expect(page).to_have_url(re.compile("columns=off_1($|&)"), timeout=PATIENCE_MS)
         page.goto("about:blank")

@@ -17,10 +17,12 @@ import polars as pl
 import pytest
 
 from mllib import tables
-from mllib.course.workbench import menus, pictures, tuning
+from mllib.course.workbench import menus, tuning, upload
+from mllib.course.workbench.background import Background
 from mllib.course.workbench.choices import Choices
 from mllib.course.workbench.download import Download, DownloadWidget
-from mllib.course.workbench.upload import Reader, Source
+from mllib.course.workbench.pictures.tuning import tuning_frame
+from mllib.course.workbench.upload import Source
 from mllib.lesson import Page
 from mllib.tables import memory
 from mllib.tables import problem as problem_module
@@ -118,7 +120,7 @@ def test_points_are_drawn_under_their_own_titles(monkeypatch):
     study, tuner = lesson.definitions["study"], lesson.definitions["tuner"]
     choice = tuner.choice(False, None).but(n_estimators=5)
     curve = next(tuner.curves(choice))
-    frame = pictures.tuning_frame(study, choice, curve)
+    frame = tuning_frame(study, choice, curve)
     assert (frame.progress, len(frame.entries["before"]["x"])) == (0, 16)
     assert len(frame.entries["residuals"]["x"]) == 0
 
@@ -197,14 +199,46 @@ def test_choices_follow_their_columns_when_a_file_is_read_again(monkeypatch):
     assert load(b"x,y\n1,2\n3,5\n") == ("y", 0, {})
 
 
+@pytest.mark.parametrize(
+    ("link", "used"),
+    [
+        ("off_1*on_0", ["id", "b"]),
+        ("off_9", ["a", "b"]),
+        ("off_a", ["a", "b"]),
+        ("*", ["a", "b"]),
+    ],
+)
+def test_a_link_gives_the_columns_in_use_by_position(link, used, monkeypatch):
+    query = SimpleNamespace(to_dict=lambda: {"v": "1", "columns": link})
+    monkeypatch.setattr("marimo.query_params", lambda: query)
+    table = pl.DataFrame({"id": range(90), "a": X, "b": np.roll(X, 1), "y": np.roll(X, 2)})
+    page = Page("workbench", "", title="Workbench")
+    source = Source.read("a.csv", table.write_csv().encode(), {})
+    (choices := Choices(page)).move_to(source)
+    assert choices.column_picker(tables.Study(table, target="y")).value == used
+    page.link.note_unknown([])
+    is_valid = "id" in used
+    assert len(page.link.notes) == (not is_valid)
+    assert f"data-ticks='{link * is_valid}'" in choices.ticks_for_links().text
+
+
+def test_a_cell_of_ones_own_has_the_table_the_problem_and_the_fitted_model(monkeypatch):
+    cell = workbench(monkeypatch, TABLES["eight classes from one column"]).definitions
+    assert cell["problem"].table is cell["table"]
+    assert len(cell["model"].estimator_.estimators_) == 60
+    assert set(cell["model"].predict(cell["table"])) == set(cell["table"]["y"])
+
+
 def test_a_file_is_read_in_the_background_and_only_the_newest_is_reported(monkeypatch):
     gate, outcomes, read = threading.Event(), [], Source.read
     monkeypatch.setattr(Source, "read", lambda *file: gate.wait() and read(*file))
 
     async def visit():
-        reader = Reader()
+        reader = Background()
         for name in ("a.csv", "b.csv", "c.csv"):
-            reader.read(name, b"x,y\n1,2\n3,5\n", {}, outcomes.append)
+            reader.run(
+                functools.partial(upload.attempt, name, b"x,y\n1,2\n3,5\n", {}), outcomes.append
+            )
             await asyncio.sleep(0.01)
         assert not outcomes
         gate.set()

@@ -66,6 +66,27 @@ def test_results_are_shared_within_a_study_and_never_between_two():
     assert yours.standing(Choice("tree")).newest is None
 
 
+@pytest.mark.parametrize("classes", [0, 2, 3])
+def test_shared_rounds_score_as_separate_fits_do(classes, monkeypatch):
+    table = shop()
+    if classes:
+        table = table.with_columns(pl.col("price").cast(int) % classes)
+    choices = [
+        Choice("boosting", {"n_estimators": n, "learning_rate": 0.3}, threshold=0.3)
+        for n in (1, 4, 9)
+    ]
+    *_, separate = study_of(table).standings(choices)
+    study, fits, fit = study_of(table), [], tables.TableModel.fit
+    monkeypatch.setattr(tables.TableModel, "fit", lambda *given: fits.append(1) or fit(*given))
+    study.share_rounds(choices)
+    *_, shared = study.standings(choices)
+    assert study.standing(choices[1]).wait().scores == shared[1].scores
+    assert len(fits) == 5
+    for ours, theirs in zip(shared, separate, strict=True):
+        assert (ours.scores, ours.training_scores) == (theirs.scores, theirs.training_scores)
+        assert repr(ours.model) == repr(theirs.model)
+
+
 def test_the_test_set_is_held_back_until_it_is_asked_for():
     tally, choice = Counter(), Choice("linear")
     study = study_of(shop(), tally=tally)

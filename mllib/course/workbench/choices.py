@@ -1,17 +1,34 @@
 """The workbench makes its controls again for each table and target. This keeps their settings."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import marimo as mo
 
 from mllib.course.workbench.upload import Source
-from mllib.lesson.controls import token
+from mllib.lesson.controls import Setting, token
 from mllib.lesson.page import Page
 from mllib.tables import Study
 from mllib.tables.words import numbered
 
 COLUMN_MENUS = ("target", "split_by", "shown", "along", "across", "up")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ticks(Setting):
+    """Where the visitor overruled a column's part. A link has positions alone: `off_2*on_5`."""
+
+    names: Sequence[str]
+
+    def parse(self, text: str) -> dict[str, bool]:
+        known = {self.write({name: on}): (name, on) for name in self.names for on in (False, True)}
+        if not known.keys() >= set(parts := text.split("*")):
+            raise ValueError(f"{text!r} is not a list of columns.")
+        return dict(known[part] for part in parts)
+
+    def write(self, ticks: Mapping[str, bool]) -> str:
+        return "*".join(f"{'on' if on else 'off'}_{self.names.index(c)}" for c, on in ticks.items())
 
 
 class Choices:
@@ -35,18 +52,20 @@ class Choices:
         """Carry the choices over to the same data, read again. Other data starts afresh."""
         old, self._source, query = self._source, source, self._page.link.query
         if old is None:
+            self._ticks = self._page.link.start(self._setting) or {}
+            query.pop("columns", None)
             return
         self.remember()
         self._page.controls.clear()
         self._page.figures.clear()
         before, now = old.table.columns, source.table.columns
         shared = set(before) & set(now)
-        if not (source.is_same_file(old) or len(shared) > max(len(before), len(now)) / 2):
+        if not (source.digest == old.digest or len(shared) > max(len(before), len(now)) / 2):
             for kept in (query, self.looks, self._ticks):
                 kept.clear()
             return
         renamed = {name: name for name in shared}
-        if source.is_same_file(old) and len(before) == len(now):  # such as by another encoding
+        if source.digest == old.digest and len(before) == len(now):  # such as by another encoding
             renamed = {a: b for a, b in zip(before, now, strict=True) if b not in shared} | renamed
         place = {str(before.index(a)): str(now.index(b)) for a, b in renamed.items()}
         for menu in COLUMN_MENUS:
@@ -70,6 +89,17 @@ class Choices:
 
         labels = [label for label, name in options.items() if name in ticked]
         return mo.ui.multiselect(options, labels, full_width=True, on_change=record)
+
+    def ticks_for_links(self) -> mo.Html:
+        """A hidden control, from which the page's address takes the ticks."""
+        text = self._setting.write(self._ticks)
+        control = self._setting.html(mo.ui.text(text).text, text)
+        return mo.Html(f"<div hidden data-ticks='{text}'>{control}</div>")
+
+    @property
+    def _setting(self) -> Ticks:
+        names = self._source.table.columns if self._source else []
+        return Ticks("columns", "", "points", "", names=names)  # the kind whose value is free text
 
     @property
     def added(self) -> list[str]:

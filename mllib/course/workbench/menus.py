@@ -10,8 +10,7 @@ import numpy as np
 
 from mllib.course.workbench.download import Download
 from mllib.course.workbench.upload import Source, notes
-from mllib.lesson.controls import Control, Menu, Presets
-from mllib.lesson.experiment import Experiment
+from mllib.lesson.controls import Menu, Presets
 from mllib.lesson.page import Page
 from mllib.tables import METRICS, Study
 from mllib.tables.scoring import metrics_for
@@ -69,11 +68,6 @@ def study_notes(study: Study, split: str | None, metric: str | None) -> mo.Html:
         unsuited = METRICS[metric]
         texts.append(f"The metric is {problem.metric}, as {unsuited.label} needs {unsuited.needs}.")
     return notes(texts, hidden(idle).text)
-
-
-def control_of(figure: Experiment, name: str) -> Control:
-    """Another figure's control, for a cell that must not be run again whenever it moves."""
-    return next(control for control in figure.controls if control.setting.name == name)
 
 
 def hidden(names: Iterable[str]) -> mo.Html:

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 from mllib import tables
 from mllib.course.workbench.menus import suitable
-from mllib.course.workbench.pictures import THRESHOLDS, Curve, model_label
+from mllib.course.workbench.pictures.mistakes import THRESHOLDS
+from mllib.course.workbench.pictures.remarks import model_label
+from mllib.course.workbench.pictures.tuning import Curve
 from mllib.course.workbench.upload import Source
 from mllib.lesson.controls import Control, value_label
 from mllib.lesson.marimo_internals import ControlGroup

@@ -15,14 +15,7 @@ from mllib.course.workbench.pictures.remarks import (
     score_title,
     unstarred,
 )
-from mllib.tables import (
-    MODELS,
-    Choice,
-    Problem,
-    Standing,
-    Study,
-    leaderboard_models,
-)
+from mllib.tables import MODELS, Choice, Problem, Standing, Study, leaderboard_models
 from mllib.tables.structure import Structure
 from mllib.tables.words import short
 from mllib.viz import marks

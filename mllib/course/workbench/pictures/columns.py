@@ -7,11 +7,7 @@ import numpy as np
 import polars as pl
 
 from mllib.course.workbench.pictures.axes import LABEL_LETTERS, ColumnPanel, axis_along
-from mllib.tables import (
-    ColumnProfile,
-    Study,
-    as_text,
-)
+from mllib.tables import ColumnProfile, Study, as_text
 from mllib.tables.words import cut_apart, number, numbered, short
 from mllib.viz import marks
 from mllib.viz.frames import Frame, bars

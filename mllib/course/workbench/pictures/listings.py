@@ -11,12 +11,7 @@ from mllib.course.workbench.pictures.remarks import (
     score,
     score_and_spread,
 )
-from mllib.tables import (
-    Choice,
-    Standing,
-    Study,
-    TableModel,
-)
+from mllib.tables import Choice, Standing, Study, TableModel
 from mllib.tables.explain import rules
 from mllib.tables.study import Verdict
 from mllib.tables.words import short
@@ -25,11 +20,11 @@ from mllib.viz.magnitudes import counted
 
 
 def rules_frame(
-    study: Study, fitted: TableModel, standing: Standing | None, choice: Choice
+    study: Study, fitted: TableModel, standings: Sequence[Standing | None], choice: Choice
 ) -> Frame:
     """The rules can be read while the folds are still being scored."""
-    check(standing)
-    problem = study.problem_of(choice)
+    check(*standings)
+    problem, (standing,) = study.problem_of(choice), standings
     lines, says = rules(problem, fitted), ""
     if standing:
         says = (
@@ -39,7 +34,7 @@ def rules_frame(
         )
     return Frame(
         says,
-        progress=progress([standing]),
+        progress=progress(standings),
         rules={"rule": ["    " * indent + short(text, 160) for indent, text, _ in lines]},
     )
 

@@ -13,19 +13,8 @@ from mllib.course.workbench.pictures.axes import (
     dated,
     padded,
 )
-from mllib.course.workbench.pictures.remarks import (
-    amount,
-    check,
-    progress,
-    sample_note,
-    score,
-)
-from mllib.tables import (
-    Choice,
-    Problem,
-    Standing,
-    Study,
-)
+from mllib.course.workbench.pictures.remarks import amount, check, progress, sample_note, score
+from mllib.tables import Choice, Problem, Standing, Study
 from mllib.tables.columns import written
 from mllib.tables.problem import thinned
 from mllib.tables.span import Span

@@ -2,12 +2,7 @@
 
 from collections.abc import Sequence
 
-from mllib.tables import (
-    Problem,
-    Standing,
-    Study,
-    TableError,
-)
+from mllib.tables import Problem, Standing, Study, TableError
 from mllib.tables.columns import kind_of
 from mllib.tables.dates import YEAR_DAYS
 from mllib.tables.words import listed, number

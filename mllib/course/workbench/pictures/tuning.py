@@ -25,12 +25,7 @@ from mllib.course.workbench.pictures.remarks import (
     score_title,
 )
 from mllib.metrics import confusion_matrix
-from mllib.tables import (
-    Choice,
-    Problem,
-    Standing,
-    Study,
-)
+from mllib.tables import Choice, Problem, Standing, Study
 from mllib.tables.columns import kind_of
 from mllib.tables.dates import YEAR_DAYS
 from mllib.tables.problem import thinned
