@@ -920,7 +920,7 @@ def fit_odds(odds, odds_n, odds_seed):
 def odds_draw(coin_flips, odds, odds_ada, odds_t):
     @odds.live
     def _():
-        (X, y), x = coin_flips, np.linspace(0, 1, 300)
+        (X, y), x, few = coin_flips, np.linspace(0, 1, 300), np.linspace(0, 1, 61)
         staged, truth = odds_ada.staged_scores(x[:, None]), coin_flips.truth(x[:, None])
         F, reach = staged[: odds_t.value][-1], max(2, np.ceil(np.abs(staged).max()))
         guesses = {"σ(2F)": experiments.probability(F), "σ(F)": experiments.probability(F / 2)}
@@ -932,11 +932,15 @@ def odds_draw(coin_flips, odds, odds_ada, odds_t):
             f"On average σ(2F) is **{doubled:.3f}** from the true probability. "
             f"Without the 2, σ(F) is **{plain:.3f}** from it.{overfitted}",
             available={"odds_t": up_to(stops(200), odds_ada.n_estimators_)},
-            scores=round_pictures.staircase(
-                x, {"Half the true log-odds": experiments.half_log_odds(x), "F": F}
+            scores=viz.stack(
+                viz.curves(few, {"Half the true log-odds": experiments.half_log_odds(few)}),
+                round_pictures.staircase(x, {"F": F}),
             ),
             score_axis=Axis("Score", (-reach, reach)),
-            chances=round_pictures.staircase(x, {"True P": truth, **guesses}),
+            chances=viz.stack(
+                viz.curves(few, {"True P": coin_flips.truth(few[:, None])}),
+                round_pictures.staircase(x, guesses),
+            ),
             points={"x": X[:200, 0], "y": y[:200], "label": y[:200]},
             classes=viz.class_key(coin_flips.class_names),
         )

@@ -458,7 +458,10 @@ def descent_draw(descent, descent_show, descent_t, sine, sine_model):
             f"{residuals[model.loss]} With {nu:g} × tree {t} added, the mean squared distance "
             f"from the true curve **{moves(errors[t - 1], errors[t], 3)}**.",
             points={"x": X[:, 0], "y": y},
-            fits=round_pictures.staircase(x, {"Truth": truth.y, "Old F": F[t - 1], "New F": F[t]}),
+            fits=viz.stack(
+                viz.curves(x[::7], {"Truth": truth.y[::7]}),
+                round_pictures.staircase(x, {"Old F": F[t - 1], "New F": F[t]}),
+            ),
             stems=pictures.stems(X[:, 0], 0, r),
             residuals={"x": X[:, 0], "y": r},
             tree=round_pictures.staircase(x, {"Tree, h": h[t - 1]}),
@@ -999,7 +1002,8 @@ def newton_draw(newton, newton_l2, newton_ones, newton_p):
         leaf = experiments.Leaf(y, np.log(p / (1 - p)), newton_l2.value)
         jump = leaf.newton_step
         gamma = np.union1d(np.linspace(-10.5, 10.5, 421), jump)
-        heights = {"Loss and penalty": leaf.loss(gamma), "Parabola": leaf.parabola(gamma)}
+        drawn = np.union1d(np.linspace(-10.5, 10.5, 141), jump)
+        heights = {"Loss and penalty": leaf.loss(drawn), "Parabola": leaf.parabola(drawn)}
         before, after = leaf.loss(np.array([0, jump]))
         lowest = leaf.loss(gamma).argmin()
         worse = ": the step goes much too far" if round(after, 2) > round(before, 2) else ""
@@ -1012,7 +1016,7 @@ def newton_draw(newton, newton_l2, newton_ones, newton_p):
         return Frame(
             f"Newton's step is **γ = {signed(leaf.r.sum())} / ({leaf.curvature:.3f} + {leaf.l2:g}) "
             f"= {signed(jump)}**. {outcome}",
-            loss=viz.curves(gamma, heights),
+            loss=viz.curves(drawn, heights),
             step={"x": [0, jump], "y": [before, after], "series": ["Before", "After"]},
             jump={"x": jump},
             best={"x": gamma[lowest], "y": leaf.loss(gamma)[lowest]},

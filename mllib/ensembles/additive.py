@@ -30,11 +30,8 @@ class Additive(Ensemble):
 
     def staged_scores(self, X: Data, start: int = 0, stop: int | None = None) -> Floats:
         """F after each of these rounds: (rounds, n), or (rounds, n, classes) for three or more."""
-        matrix = self._check_query(X)
-        rounds = self._rounds(start, stop)
-        before = self._sum(matrix, range(start))
-        empty = np.empty((0, *before.shape))
-        return _squeezed(np.concatenate([empty, *self._stages(matrix, rounds, before)]))
+        matrix, rounds = self._check_query(X), self._rounds(start, stop)
+        return _squeezed(self._scores_before(matrix, range(rounds.start + 1, rounds.stop + 1)))
 
     def staged_error(self, X: Data, y: Data) -> Floats:
         """The mean squared error, or the share of mistakes, after each round."""
@@ -85,7 +82,7 @@ class Additive(Ensemble):
 
     def _scores_before(self, X: Floats, rounds: range) -> Floats:
         """The scores that each of the rounds starts from."""
-        first = self._sum(X, range(rounds.start))
+        first = self._sum(X, range(rounds.start if rounds else 0))
         return np.concatenate([first[None], *self._stages(X, rounds[:-1], first)])[: len(rounds)]
 
     def _decide(self, F: Floats) -> Array:
@@ -149,21 +146,21 @@ class ErrorCurve:
     def update(self) -> Floats:
         """The errors of all rounds fitted so far. Only the new rounds are computed."""
         model, X, errors = self.model, self.model._check_query(self.X), [self.errors]
-        y: Array
-        if isinstance(model, AdditiveClassifier):
-            y = model._codes(self.y, len(X)).astype(np.min_scalar_type(-len(model.classes_)))
-        else:
-            y = as_vector(self.y, len(X))
+        read = model._codes if isinstance(model, AdditiveClassifier) else as_vector
+        y = read(self.y, len(X))
         for block in model._stages(X, model._rounds(len(self.errors), None), self.F):
             self.F = block[-1]
-            if isinstance(model, AdditiveClassifier):
-                totals = np.array([np.count_nonzero(wrong) for wrong in _winners(block) != y])
-            else:
-                misses = block[..., 0] - y
-                totals = np.vecdot(misses, misses)
-            errors.append(totals / len(y))
+            errors.append(self.measure(block, y))
         self.errors = np.concatenate(errors)
         return self.errors
+
+    def measure(self, F: Floats, y: Array) -> Floats:
+        """The error in each round of F, (rounds, n, outputs). Classes are numbered from 0."""
+        if isinstance(self.model, Classifier):
+            wrong = _winners(F) != y.astype(np.min_scalar_type(-F.shape[-1]))
+            return np.array([np.count_nonzero(each) for each in wrong]) / len(y)
+        misses = F[..., 0] - y
+        return np.vecdot(misses, misses) / len(y)
 
 
 def _winners(F: Floats) -> Ints:

@@ -3,7 +3,7 @@
 A random forest bags trees in which each node may choose among only m random features.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import KW_ONLY, dataclass, fields
 from typing import Any, NamedTuple
 
@@ -38,6 +38,20 @@ def bootstrap_counts(rng: np.random.Generator, weights: Floats, size: int, B: in
     return np.bincount(rows.ravel(), minlength=B * n).reshape(B, n)
 
 
+def fit_member(member: Any, X: Floats, y: Array, w: Array) -> Any:
+    """Fit any model to rows with these counts or, without the bootstrap, these weights."""
+    used = w > 0
+    if w.dtype.kind == "i":  # counts repeat their rows, which means the same to every model
+        member.fit(X.repeat(w, axis=0), y.repeat(w))
+    elif takes_weights(member):
+        member.fit(X[used], y[used], sample_weight=w[used])
+    elif np.ptp(w[used]) == 0:
+        member.fit(X[used], y[used])
+    else:
+        raise ValueError(f"{member!r} takes no sample_weight, so it needs bootstrap=True.")
+    return member
+
+
 class BaggingRound(NamedTuple):
     number: int  # of members so far
     counts: Ints  # how often each new member drew each row
@@ -54,6 +68,10 @@ class Bagging(Ensemble):
     oob_score: bool = False
     random_state: Seed = None
 
+    def _member(self) -> Any:
+        """The unfitted model that every member copies."""
+        raise NotImplementedError
+
     def fit_rounds(
         self, X: Data, y: Data, sample_weight: Data = None, *, batch_size: int | None = None
     ) -> Iterator[BaggingRound]:
@@ -64,27 +82,20 @@ class Bagging(Ensemble):
         quickest = max(BATCH // max(n, size), 1)
         batch_size = quickest if batch_size is None else check_int("batch_size", batch_size)
         self._start(self._member())
-        y = self._learn_target(y, n)
-        chances = self._class_weighted(y, weights)
+        y, chances = self._learn_target(y, weights)
         # Separate streams keep the first samples and members the same for any B.
         sampling, fitting = map(as_rng, as_rng(self.random_state).integers(2**62, size=2).tolist())
-        are_trees = type(self._template) in (DecisionTreeClassifier, DecisionTreeRegressor)
-        if are_trees:
-            grow_trees = self._template.batch_grower(matrix, y, chances > 0, fitting)
+        add_members = self._member_adder(matrix, y, chances > 0, fitting)
 
         all_counts = np.empty((B, n), dtype=np.int32)
         for done in range(0, B, batch_size):
             counts = all_counts[done : done + batch_size]
             if self.bootstrap:
                 counts[:] = bootstrap_counts(sampling, chances, size, len(counts))
+                add_members(counts, counts)
             else:
                 counts[:] = chances > 0
-            w = counts if self.bootstrap or (chances == 1).all() else counts * chances
-            if are_trees:
-                self._trees.extend(grow_trees(w, counts))
-            else:
-                self._models += [self._fit_member(matrix, y, each, fitting) for each in w]
-
+                add_members(counts if (chances == 1).all() else counts * chances, counts)
             number = done + len(counts)
             self.bootstrap_counts_ = all_counts[:number]
             self._end_round(number, X)
@@ -94,18 +105,12 @@ class Bagging(Ensemble):
 
     def average(self, X: Data) -> Floats:
         """f(x) = (1/B) Σ_b f_b(x), of shape (n, outputs)."""
-        matrix = self._check_query(X)
-        total = np.zeros((len(matrix), self._n_outputs))
-        for _, predictions in self._predictions(matrix):
-            total += predictions.sum(axis=0)
-        return total / self.n_estimators_
+        blocks = self._predictions(self._check_query(X))
+        return sum(block.sum(axis=0) for _, block in blocks) / self.n_estimators_
 
     def predict_each(self, X: Data) -> Floats:
         """Every member's prediction, (B, n), or its class probabilities, (B, n, classes)."""
-        matrix = self._check_query(X)
-        each = np.empty((self.n_estimators_, len(matrix), self._n_outputs))
-        for members, predictions in self._predictions(matrix):
-            each[members] = predictions
+        each = np.concatenate([block for _, block in self._predictions(self._check_query(X))])
         return each if isinstance(self, Classifier) else each[..., 0]
 
     def staged_oob_predict(self, X: Data) -> Floats:
@@ -139,27 +144,22 @@ class Bagging(Ensemble):
         size = n if self.max_samples is None else count_or_share("max_samples", self.max_samples, n)
         return max(int(size), 1)
 
-    def _fit_member(self, X: Floats, y: Array, w: Array, rng: np.random.Generator) -> Any:
-        member, used = reseeded(self._template, rng), w > 0
-        if isinstance(self, Classifier) and (y[used] == y[w.argmax()]).all():
-            member = DecisionTreeClassifier()  # many models refuse one class; a leaf just names it
-        if w.dtype.kind == "i":  # counts repeat their rows, which means the same to every model
-            member.fit(X.repeat(w, axis=0), y.repeat(w))
-        elif takes_weights(member):
-            member.fit(X[used], y[used], sample_weight=w[used])
-        elif np.ptp(w[used]) == 0:
-            member.fit(X[used], y[used])
-        else:
-            raise ValueError(f"{member!r} takes no sample_weight, so it needs bootstrap=True.")
-        return member
+    def _member_adder(
+        self, X: Floats, y: Array, used: Bools, rng: np.random.Generator
+    ) -> Callable[[Array, Ints], None]:
+        """A function that fits and keeps a member for each row of its weights and counts."""
+        if type(self._template) in (DecisionTreeClassifier, DecisionTreeRegressor):
+            grow = self._template.batch_grower(X, y, used, rng)  # all the trees at once
+            return lambda weights, counts: self._trees.extend(grow(weights, counts))
+        return lambda weights, _: self._models.extend(
+            fit_member(self._copy(y[w > 0], rng), X, y, w) for w in weights
+        )
 
     def _predictions(self, X: Floats) -> Iterator[tuple[slice, Floats]]:
-        """The members' predictions, in blocks of shape (members, n, outputs)."""
+        """Some members at a time, with their predictions: shape (members, n, outputs)."""
         if trees := self._trees.read():
-            yield from value_blocks(trees, X)
-        else:
-            for b, member in enumerate(self._models):
-                yield slice(b, b + 1), self._ask(member, X)[None]
+            return value_blocks(trees, X)
+        return ((slice(b, b + 1), self._ask(m, X)[None]) for b, m in enumerate(self._models))
 
     def _running_average(self, X: Data) -> Floats:
         each = self.predict_each(X)
@@ -169,9 +169,8 @@ class Bagging(Ensemble):
 
     def _score_out_of_bag(self, X: Floats, y: Array, weights: Floats) -> None:
         """Predict each row from the members that never drew it. A row with none is NaN."""
-        out, total = self.bootstrap_counts_ == 0, np.zeros((len(X), self._n_outputs))
-        for members, predictions in self._predictions(X):
-            total += np.einsum("bn,bnk->nk", out[members], predictions)
+        out = self.bootstrap_counts_ == 0
+        total = sum(np.einsum("bn,bnk->nk", out[some], p) for some, p in self._predictions(X))
         with np.errstate(invalid="ignore"):
             average = total / out.sum(axis=0)[:, None]
         if isinstance(self, Classifier):
@@ -190,31 +189,27 @@ class Bagging(Ensemble):
         """The weights of the rows that are scored, or None if they cannot give a fair score."""
         return weights[scored]
 
-    def _class_weighted(self, y: Array, weights: Floats) -> Floats:
-        return weights
+    # A regressor uses the next three as they are. A classifier has its own.
 
-    def _learn_target(self, y: Data, n: int) -> Array:
-        if not isinstance(self, Classifier):
-            return as_vector(y, n)
-        codes = self._learn_classes(y, n)
-        return self.classes_.take(codes)
+    def _learn_target(self, y: Data, weights: Floats) -> tuple[Array, Floats]:
+        """y, and each row's chance of being drawn."""
+        return as_vector(y, len(weights)), weights
+
+    def _copy(self, y: Array, rng: np.random.Generator) -> Any:
+        """An unfitted member for a sample with these targets."""
+        return reseeded(self._template, rng)
 
     def _ask(self, member: Any, X: Floats) -> Floats:
-        if not isinstance(self, Classifier):
-            return np.reshape(member.predict(X), (len(X), 1))
-        if not hasattr(member, "predict_proba"):
-            return 1.0 * (np.asarray(member.predict(X))[:, None] == self.classes_)
-        proba = np.zeros((len(X), len(self.classes_)))  # its sample may have lacked a class
-        proba[:, self.classes_.searchsorted(member.classes_)] = member.predict_proba(X)
-        return proba
+        return np.reshape(member.predict(X), (len(X), 1)).astype(np.float64)
 
-    @property
-    def _n_outputs(self) -> int:
-        return len(self.classes_) if isinstance(self, Classifier) else 1
 
-    def _member(self) -> Any:
-        """The unfitted model that every member copies."""
-        raise NotImplementedError
+class AveragingRegressor(Bagging, Regressor):
+    def predict(self, X: Data) -> Floats:
+        return self.average(X)[:, 0]
+
+    def staged_predict(self, X: Data) -> Floats:
+        """The predictions from the first 1, 2, …, B members: shape (B, n)."""
+        return self._running_average(X)
 
 
 class AveragingClassifier(Bagging, Classifier):
@@ -235,14 +230,20 @@ class AveragingClassifier(Bagging, Classifier):
         likeliest = self._running_average(X).argmax(axis=2)
         return self.classes_.take(likeliest)
 
+    def _learn_target(self, y: Data, weights: Floats) -> tuple[Array, Floats]:
+        codes = self._learn_classes(y, len(weights))
+        return self.classes_.take(codes), weights
 
-class AveragingRegressor(Bagging, Regressor):
-    def predict(self, X: Data) -> Floats:
-        return self.average(X)[:, 0]
+    def _copy(self, y: Array, rng: np.random.Generator) -> Any:
+        member = super()._copy(y, rng)  # many models refuse one class, but a leaf just names it
+        return DecisionTreeClassifier() if (y == y[0]).all() else member
 
-    def staged_predict(self, X: Data) -> Floats:
-        """The predictions from the first 1, 2, …, B members: shape (B, n)."""
-        return self._running_average(X)
+    def _ask(self, member: Any, X: Floats) -> Floats:
+        if not hasattr(member, "predict_proba"):
+            return 1.0 * (np.asarray(member.predict(X))[:, None] == self.classes_)
+        proba = np.zeros((len(X), len(self.classes_)))  # its sample may have lacked a class
+        proba[:, self.classes_.searchsorted(member.classes_)] = member.predict_proba(X)
+        return proba
 
 
 @dataclass(eq=False, repr=False)
@@ -286,6 +287,8 @@ class BaggingRegressor(AveragingRegressor, MetaEstimator):
 
 @dataclass(eq=False, repr=False)
 class Forest(TreeSettings):
+    """A forest is bagging whose members are trees with `max_features`. Nothing else changes."""
+
     n_estimators: int = 100
     _: KW_ONLY
     criterion: str = "squared_error"
@@ -326,11 +329,12 @@ class RandomForestClassifier(Forest, AveragingClassifier):
         each = "balanced" if self.class_weight == "balanced_subsample" and self.bootstrap else None
         return DecisionTreeClassifier(**self._tree_settings(), class_weight=each)
 
-    def _class_weighted(self, y: Array, weights: Floats) -> Floats:
+    def _learn_target(self, y: Data, weights: Floats) -> tuple[Array, Floats]:
+        y, weights = super()._learn_target(y, weights)
         if self.class_weight is None or self._template.class_weight:
-            return weights
+            return y, weights
         wanted = self.class_weight if isinstance(self.class_weight, dict) else "balanced"
-        return tree_weights(weights * class_weights(wanted, *factorize(y), weights), len(y))
+        return y, tree_weights(weights * class_weights(wanted, *factorize(y), weights), len(y))
 
     def _out_of_bag_weights(self, y: Array, weights: Floats, scored: Bools) -> Floats | None:
         """A class with a large weight is seldom left out, so its few rows stand for all of it."""

@@ -29,6 +29,10 @@ from mllib.trees import DecisionTreeClassifier
 STUMP = DecisionTreeClassifier(max_depth=1, criterion="misclassification")
 
 
+def fit_stump(X: Floats, y: Floats, w: Floats) -> Callable[[Floats], Floats]:
+    return clone(STUMP).fit(X, y, sample_weight=w).predict
+
+
 def require_a_useful_stump(data: Dataset) -> None:
     """For points that a learner can edit. A refusal says what to do on the page."""
     require_both_classes(data)
@@ -106,6 +110,7 @@ def margins(y: Floats, F: Floats, epsilon: Floats) -> Floats:
     return y * F / sum(map(learner_weight, epsilon.tolist()))
 
 
+@cached(8)
 def sorted_margins(run: History, t: int) -> Floats:
     """On the training set, after round t."""
     y, F = signs(run.samples["Training"]), run.scores("Training", t)

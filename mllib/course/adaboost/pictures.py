@@ -41,7 +41,7 @@ def stump(ada: AdaBoostClassifier, data: Dataset, t: int) -> dict[str, Any]:
     """Round t's stump, under the weights that it was fitted to, with its mistakes ringed."""
     X, y = data.X, data.y
     w = ada.staged_weights(X, y, t - 1, t)[0]
-    F = np.r_[np.zeros((1, len(X))), ada.staged_scores(X, 0, t)]
+    F = np.r_[np.zeros((1, len(X))), ada.staged_scores(X, max(t - 2, 0), t)]
     sizes = areas(w, 48 * min(1, 150 / len(X)))
     step = paint_each(ada, *viz.grid(data.bounds), 1, t - 1)[0, ..., 0]
     return {

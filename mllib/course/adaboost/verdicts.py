@@ -32,8 +32,10 @@ def stump_weight(ada: AdaBoostClassifier, t: int) -> str:
 
 
 def vote_accuracy(ada: AdaBoostClassifier, t: int, train: Dataset, test: Dataset | None) -> str:
-    tested = None if test is None else 1 - ada.staged_error(test.X, test.y)[t - 1]
-    return accuracies(1 - ada.staged_error(train.X, train.y)[t - 1], tested)
+    def accuracy(data: Dataset) -> float:
+        return float(np.mean((ada.staged_scores(data.X, t - 1, t)[0] > 0) == data.y))
+
+    return accuracies(accuracy(train), None if test is None else accuracy(test))
 
 
 def early_end(ada: AdaBoostClassifier, t: int) -> str:

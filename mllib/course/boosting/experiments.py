@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mllib import datasets
-from mllib.arrays import Data, Floats
+from mllib.arrays import Array, Data, Floats
 from mllib.cache import cached
 from mllib.course.common import variance
 from mllib.course.common.rounds import FIRST_ROUNDS, TEST_SEED, VALIDATION_SEED, sample
 from mllib.datasets import Dataset
 from mllib.datasets.dataset import grid
-from mllib.ensembles import GradientBoostingClassifier, GradientBoostingRegressor
+from mllib.ensembles import ErrorCurve, GradientBoostingRegressor
 from mllib.ensembles.losses import Leaves, LogisticLoss, Loss, MultinomialLoss
 from mllib.numerics.special import one_hot
 
@@ -89,6 +89,10 @@ def overlapping_groups(n: int, groups: int, seed: int) -> Dataset:
     return replace(data, bounds=np.sign(data.bounds) * np.ceil(np.abs(data.X).max() + 0.2))
 
 
+def initial_score(y: Floats) -> float:
+    return float(LOGISTIC.start(y, np.ones(len(y))))
+
+
 def leaf_value(y: Floats, F: Floats, l2: float, loss: Loss = LOGISTIC) -> float:
     """γ for one leaf that holds all these rows."""
     together = Leaves(np.zeros(len(y), dtype=np.intp), np.ones(len(y)), 1)
@@ -128,23 +132,14 @@ class Leaf:
         return leaf_value(self.y, np.full(len(self.y), self.F), self.l2)
 
 
-class LogLossCurve:
-    """A classifier's mean log loss after each round, kept up as it grows, like `ErrorCurve`."""
+class LogLossCurve(ErrorCurve):
+    """A classifier's mean log loss after each round."""
 
-    def __init__(self, model: GradientBoostingClassifier, X: Data, y: Data) -> None:
-        self.model, self.X, self.y = model, X, y
-        self.losses: Floats = np.empty(0)
-        self.F: Floats | None = None
-
-    def update(self) -> Floats:
-        if len(F := self.model.staged_scores(self.X, len(self.losses))):
-            if F.ndim == 2:
-                each = LOGISTIC(self.y, F)
-            else:
-                y = one_hot(self.y, F.shape[2]).T[:, None]
-                each = MultinomialLoss()(y, np.ascontiguousarray(np.moveaxis(F, 2, 0)))
-            self.losses, self.F = np.r_[self.losses, each.mean(axis=1)], F[-1]
-        return self.losses
+    def measure(self, F: Floats, y: Array) -> Floats:
+        F = np.ascontiguousarray(np.moveaxis(F, 2, 0))  # a loss wants the classes first
+        if len(F) == 1:
+            return LOGISTIC(y, F[0]).mean(axis=1)
+        return MultinomialLoss()(one_hot(y, len(F)).T[:, None], F).mean(axis=1)
 
 
 @dataclass(frozen=True)
@@ -171,7 +166,7 @@ def boosted_parts(nu: float, depth: int, T: int, R: int, seed: int = 0) -> Itera
     staged: list[Floats] = []
     for data in sets:
         for step in model.fit_rounds(data.X, data.y):
-            if step.number % 50 == 0:
+            if step.number % 20 == 0:
                 yield Parts(len(staged) / R, *parts)
         staged.append(model.staged_scores(X))
         if len(staged) > 1:

@@ -1,13 +1,13 @@
 """A long run of boosting, fitted once and remembered, so that a slider only reads it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
 from mllib import datasets
-from mllib.arrays import Data, Floats
+from mllib.arrays import Floats
 from mllib.base import clone
 from mllib.cache import cached
 from mllib.datasets import HELD_OUT_SEED, Dataset
@@ -18,7 +18,8 @@ from mllib.trees import paint
 
 TEST_SEED, VALIDATION_SEED = HELD_OUT_SEED, 2 * HELD_OUT_SEED
 FIRST_ROUNDS = 5  # in a study's first result, which should come at once
-LEVELS_PER_RESULT = 150  # later results are this many levels of trees apart: 150 stumps, say
+LEVELS_PER_PAUSE = 20  # it then lets a frame be drawn after so many levels of trees
+PAUSES_PER_RESULT = 10  # a new result costs more than a pause, so the last one is repeated
 
 # Close together at first, where a model changes fastest.
 STOPS = (
@@ -50,13 +51,7 @@ def require_both_classes(data: Dataset) -> None:
         )
 
 
-class Curve(Protocol):
-    F: Floats | None
-
-    def update(self) -> Floats: ...
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class History:
     """A run so far. Asked about round t before it has ended, it answers for its newest round."""
 
@@ -104,7 +99,7 @@ class _Unfitted:
 def history(
     model: Additive,
     train: Dataset,
-    curve: Callable[[Any, Data, Data], Curve] = ErrorCurve,
+    curve: type[ErrorCurve] = ErrorCurve,
     **others: Dataset,
 ) -> Iterator[History]:
     """Fit a model, and follow its error on the sample "Training" and on the others as it grows."""
@@ -113,9 +108,7 @@ def history(
 
 
 @cached(32)
-def _history(
-    unfitted: _Unfitted, curve: Callable[[Any, Data, Data], Curve], **samples: Dataset
-) -> Iterator[History]:
+def _history(unfitted: _Unfitted, curve: type[ErrorCurve], **samples: Dataset) -> Iterator[History]:
     model, train = clone(unfitted.model), samples["Training"]
     curves = {name: curve(model, *data) for name, data in samples.items()}
 
@@ -131,8 +124,11 @@ def _history(
             model if progress == 1 else None,
         )
 
-    every = LEVELS_PER_RESULT // getattr(model, "max_depth", 1)
+    depth, last = getattr(model, "max_depth", 1), model.n_estimators
+    pause = max(LEVELS_PER_PAUSE // depth, 1)
     for step in model.fit_rounds(*train):
-        if step.number in range(FIRST_ROUNDS, model.n_estimators, every):
-            yield so_far(step.number / model.n_estimators)
+        if step.number in range(FIRST_ROUNDS, last, PAUSES_PER_RESULT * pause):
+            result = so_far(step.number / last)
+        if step.number in range(FIRST_ROUNDS, last, pause):
+            yield result
     yield so_far(1)
