@@ -1,14 +1,14 @@
 """A long run of boosting, fitted once and remembered, so that a slider only reads it."""
 
+import pickle
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from mllib import datasets
 from mllib.arrays import Floats
-from mllib.base import clone
 from mllib.cache import cached
 from mllib.datasets import HELD_OUT_SEED, Dataset
 from mllib.datasets.dataset import grid
@@ -87,15 +87,6 @@ class History:
         return paint(self.model, *grid(self.samples["Training"].bounds), t)
 
 
-@dataclass(frozen=True)
-class _Unfitted:
-    """A model as part of a cache's key: equal to any other of its kind with the same settings."""
-
-    kind: type
-    settings: str
-    model: Any = field(compare=False)
-
-
 def history(
     model: Additive,
     train: Dataset,
@@ -103,13 +94,12 @@ def history(
     **others: Dataset,
 ) -> Iterator[History]:
     """Fit a model, and follow its error on the sample "Training" and on the others as it grows."""
-    key = _Unfitted(type(model), str(model.get_params()), model)
-    return _history(key, curve, Training=train, **others)
+    return _history(pickle.dumps(model), curve, Training=train, **others)  # equal models, one key
 
 
 @cached(32)
-def _history(unfitted: _Unfitted, curve: type[ErrorCurve], **samples: Dataset) -> Iterator[History]:
-    model, train = clone(unfitted.model), samples["Training"]
+def _history(unfitted: bytes, curve: type[ErrorCurve], **samples: Dataset) -> Iterator[History]:
+    model, train = pickle.loads(unfitted), samples["Training"]
     curves = {name: curve(model, *data) for name, data in samples.items()}
 
     def so_far(progress: float) -> History:
