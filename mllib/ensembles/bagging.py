@@ -106,7 +106,7 @@ class Bagging(Ensemble):
     def average(self, X: Data) -> Floats:
         """f(x) = (1/B) Σ_b f_b(x), of shape (n, outputs)."""
         blocks = self._predictions(self._check_query(X))
-        return sum(block.sum(axis=0) for _, block in blocks) / self.n_estimators_
+        return np.divide(sum(block.sum(axis=0) for _, block in blocks), self.n_estimators_)
 
     def predict_each(self, X: Data) -> Floats:
         """Every member's prediction, (B, n), or its class probabilities, (B, n, classes)."""

@@ -7,7 +7,7 @@ import numpy as np
 from mllib.arrays import Floats, Ints
 from mllib.course.boosting import experiments
 from mllib.course.boosting.experiments import LOGISTIC, initial_score
-from mllib.ensembles.gradient_boosting import gradient_round
+from mllib.ensembles.gradient_boosting import GradientBoosting, gradient_round
 from mllib.ensembles.losses import Leaves, LogisticLoss
 from mllib.lesson.lab import Exercise
 from mllib.numerics.special import sigmoid
@@ -153,7 +153,7 @@ EXERCISES = [
             (*LINE, 2, 0.5, tree_fitter(1)),
             (*CLOUD, 4, 0.3, tree_fitter(2)),
         ],
-        shown=[boost, gradient_round],
+        shown=[gradient_round, GradientBoosting.fit_rounds],
         hints=[
             "Keep two arrays of scores: one for the training rows, and one for the queries. Make "
             "each with `np.full` and your `initial_score`.",

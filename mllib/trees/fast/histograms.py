@@ -23,7 +23,8 @@ class HistogramGrower(ResidualGrower):
         super().__init__(X, bins, settings)
         n, self.features = len(X), bins.features
         # The fullest bin is not summed but inferred, which spares most work on one-hot data.
-        self.skipped = self.features.starts + [np.bincount(each).argmax() for each in bins.table]
+        fullest = np.array([np.bincount(each).argmax() for each in bins.table])
+        self.skipped = self.features.starts + fullest
         is_summed = bins.cells != self.skipped.astype(bins.cells.dtype)
         lengths = np.count_nonzero(is_summed, axis=1)
         self.spare = self.features.length  # a cell that pads the shorter rows

@@ -79,7 +79,8 @@ class SortingGrower(ResidualGrower):
 
     def _sort(self, labels: Ints) -> list[tuple[Ints, Bools | None]]:
         """The samples by node and then by bin, and whether the next one's bin is the same."""
-        parts, labels = [], labels[self.drawn] if len(self.others) else labels
+        parts: list[tuple[Ints, Bools | None]] = []
+        labels = labels[self.drawn] if len(self.others) else labels
         for some in self.keys:
             keys = some + labels
             keys.sort()

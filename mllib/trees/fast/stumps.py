@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mllib.arrays import Floats, Ints
+from mllib.arrays import Array, Floats, Ints
 from mllib.trees.fast.criteria import PRECISION, TOLERANCE
 from mllib.trees.impurity import Impurity, class_cost, misclassification
 from mllib.trees.structure import Tree, midpoint
@@ -17,7 +17,7 @@ class Stump(NamedTuple):
     feature: int
     threshold: float
     sizes: tuple[int, int, int]  # of the root and its two leaves
-    counts: Floats  # the weight of each class in each leaf, times 2^PRECISION
+    counts: Array  # the weight of each class in each leaf, times 2^PRECISION
 
 
 class Stumps:

@@ -35,10 +35,12 @@ def hand(shown):
 
 def descent(shown):
     x = np.linspace(0, 1, 400)
-    truth, old, new = (
+    drawn, old, new = (
         np.interp(x, shown.column("fits", "x", name), shown.column("fits", "y", name))
         for name in ("Truth", "Old F", "New F")
     )
+    truth = np.sin(2 * np.pi * x)
+    assert drawn == approx(truth, abs=0.002)
     check_move(shown.says, "true curve", np.mean((old - truth) ** 2), np.mean((new - truth) ** 2))
     sizes = np.abs(shown.column("residuals"))
     if "only a sign" in shown.says:
