@@ -785,7 +785,7 @@ def softmax_figure(page):
         [
             viz.plane(
                 viz.image(
-                    "surface", viz.Key("Most probable class (pale: unsure)", viz.GREY, "ramp")
+                    "surface", viz.Key("Most probable class (faint: unsure)", viz.GREY, "ramp")
                 ),
                 viz.points(size=24),
                 viz.dots("query", {"Query": viz.INK}, shape="ring", size=260, strokeWidth=3),

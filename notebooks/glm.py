@@ -330,7 +330,7 @@ def moments_text():
     $$
 
     In the figure, the Gaussian has variance 1. The categorical family has a score for each class, and
-    the slider moves the score of class 0.
+    the slider moves the score of class 0. Its $T(y)$ is one-hot: 1 for the class of $y$, and 0 for the others.
     """)
 
 
@@ -847,8 +847,10 @@ def doubt_text():
     by its square root.
 
     Here the model has seven features. Coinsurance and the deductible are two kinds of payment by the
-    patient. People rated their own health, and each rating is compared with "excellent". The
-    **deviance** is twice the total loss, minus that of a perfect fit. It replaces the sum of squared residuals.
+    patient. People rated their own health, and each rating is compared with "excellent".
+
+    To measure the fit, a GLM uses the **deviance** in place of the sum of squared residuals. It is
+    twice the amount by which the total loss exceeds that of a perfect fit.
     """)
 
 

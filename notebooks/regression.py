@@ -346,7 +346,8 @@ def normal_text():
     In the figure, add a second feature that only repeats $x$. Two of the equations are now the
     same, so many pairs of weights give the same line. $X^\top X$ has no inverse: it is
     **singular**. The Moore–Penrose **pseudo-inverse** $X^+$ still gives an answer, $\theta = X^+y$.
-    Of all the $\theta$ with the least cost, this is the shortest.
+    Of all the $\theta$ with the least cost, this is the shortest. The last chart draws the two
+    weights as one point, and the dashed line is its distance from zero.
     """)
 
 
@@ -708,8 +709,8 @@ def units_text():
     The bowl curves most in one direction, and least in another. Call these curvatures
     $\lambda_{\max}$ and $\lambda_{\min}$. They are the **eigenvalues** of $X^\top X/n$, and are not
     related to the ridge penalty. The larger one limits the step size: batch descent **diverges** if
-    $\alpha > 2/\lambda_{\max}$. With such a small step, progress in the other direction is slow. So
-    the number of steps grows with the **condition number** ("kappa"):
+    $\alpha > 2/\lambda_{\max}$. A step that is safe in the steep direction is slow in the flat one.
+    So the number of steps grows with the **condition number** ("kappa"):
 
     <!-- formula: Condition number | 条件数 -->
     $$

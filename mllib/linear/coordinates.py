@@ -27,7 +27,9 @@ class Coordinates:
         return np.concatenate([(theta[..., 0] - coef @ self.shift)[..., None], coef], axis=-1)
 
     def from_user(self, theta: Floats, X: Floats) -> Floats:
-        """The θ that gives the same scores here."""
+        """The θ that gives the same predictions here."""
+        if len(theta) > 1:  # a softmax sees only the differences between its classes
+            theta = theta - theta.mean(axis=0)
         slopes = coef = theta[:, 1:]
         if self.B is not None:
             slopes = np.linalg.lstsq(self.Z[:, 1:], (X - self.shift) @ coef.T)[0].T

@@ -67,22 +67,28 @@ class GeneralisedLinearModel(IterativeModel):
         max_iter, tol = check_int("max_iter", self.max_iter), check_number("tol", self.tol)
         K, d = len(y), X.shape[1]
         mean = y @ weights[:, None]
-        inside = mean.clip(*family.means)
-        constant = family.link(inside) * self.fit_intercept  # the best η with no features
+        safe_mean = mean.clip(*family.means)
+        constant = family.link(safe_mean) * self.fit_intercept  # the best η with no features
         errors = np.full((K, 1 + d), np.nan)
 
         with np.errstate(over="ignore", invalid="ignore"):  # a step that overflows is halved
-            if self.solver == "newton":
+            if self.solver == "gd":
+                theta = self._descend(family, X, y, weights, penalty, self._start(K, d, *init))
+                outcome = "converged"  # or descent has given its own warning
+                if self.converged_ and penalty == 0 and self._separates(family, X, y, weights):
+                    outcome = "no optimum"
+            else:
                 frame = choose_coordinates(X, weights, penalty, self.fit_intercept)
                 J = Objective(family, frame.Z, y, weights, frame.penalty)
                 start: Floats = np.zeros((K, len(J.penalty)))
                 start[:, :1] = constant
                 if init[0] is not None or init[1] is not None:
-                    start = self._start(K, d, *init)  # a softmax sees only differences in θ
-                    start = frame.from_user(start - start.mean(axis=0) * (K > 1), X)
+                    start = frame.from_user(self._start(K, d, *init), X)
                 elif len(X) > max(20_000, 300 * start.size) and family.name != "gaussian":
                     start = head_start(J, start)
+
                 thetas, costs, outcome = irls(J, start, max_iter, tol)
+
                 path = frame.to_user(np.array(thetas))
                 steps, theta = np.arange(len(path)), path[-1]
                 self.path_ = Path(path[:, 0] if K == 1 else path, steps, np.array(costs))
@@ -90,14 +96,9 @@ class GeneralisedLinearModel(IterativeModel):
                 self.converged_ = outcome == "converged"
                 if penalty == 0 and self.converged_ and start.size <= MAX_HESSIAN:
                     errors = standard_errors(J, thetas[-1], n, frame)
-            else:
-                theta = self._descend(family, X, y, weights, penalty, self._start(K, d, *init))
-                outcome = "converged"  # or descent has given its own warning
-                if self.converged_ and penalty == 0 and self._separates(family, X, y, weights):
-                    outcome = "no optimum"
 
         # If an outcome never occurs, the intercept grows for ever, since it has no penalty.
-        never_occurs = (inside != mean).any() and not np.ptp(y, axis=1).all()
+        never_occurs = (safe_mean != mean).any() and not np.ptp(y, axis=1).all()
         if outcome == "no optimum" or (never_occurs and self.fit_intercept):
             self.converged_, errors[:] = False, np.nan
             warn(NO_OPTIMUM, ConvergenceWarning)

@@ -308,7 +308,7 @@ def classes_figure(page):
         "classes",
         [
             viz.plane(
-                viz.image(who, viz.Key("Most probable class (pale: unsure)", viz.GREY, "ramp")),
+                viz.image(who, viz.Key("Most probable class (faint: unsure)", viz.GREY, "ramp")),
                 viz.points(size=24),
                 title=title,
                 heights=(220, 300),

@@ -42,8 +42,8 @@ def race(result: Race) -> str:
     return (
         f"Newton reaches the target in **{counted(fast, 'step')}**, and descent needs "
         f"**{slow or f'over {RACE_STEPS}'}**. A Newton step takes {result.work_ratio:.2f} times "
-        f"the arithmetic, so its work equals **{work:.1f}** steps of descent. In total, "
-        f"**{winner}**.{note if result.separable else ''}"
+        f"the arithmetic, so Newton's whole run equals **{work:.1f}** steps of descent. "
+        f"In total, **{winner}**.{note if result.separable else ''}"
     )
 
 

@@ -173,7 +173,7 @@ def family_table(lit: str) -> Rows:
     return {
         "Family": [name.title() for name in OUTCOMES],
         "b(y)": ["exp(−y²/2) / √(2π)", "1", "1 / y!", "1"],
-        "T(y)": ["y", "y", "y", "1 for y's class, 0 for the rest"],
+        "T(y)": ["y", "y", "y", "one-hot"],
         "a(η)": ["η²/2", "log(1 + exp η)", "exp η", "log Σₖ exp ηₖ"],
         "Mean, h = a′": ["η", "sigmoid(η)", "exp η", "softmax(η)"],
         "Variance, a″": ["1", "h(1 − h)", "h", "hₖ(1 − hₖ)"],
