@@ -56,9 +56,10 @@ def loss_shares(stages: list[experiments.Stage], t: int) -> dict[str, Any]:
     stage, yF = stages[t - 1], np.array([each.y * each.F for each in stages])
     along = np.linspace(yF.min() - 0.2, yF.max() + 0.2, 80)
     share = np.exp(-along) / experiments.exponential_loss(stage.y, stage.F).sum()
+    _, apart = np.unique(yF[t - 1].round(9), return_index=True)  # many points share a score
     return {
         "share": viz.curves(along, {"Share of the loss": share}),
-        "weights": {"x": yF[t - 1], "y": stage.weights},
+        "weights": {"x": yF[t - 1, apart], "y": stage.weights[apart]},
         "zero": {"x": 0},
         "scores": viz.Axis("y·F before this round", (along[0], along[-1])),
         "heights": viz.Axis("Weight", (0, 1.1 * max(each.weights.max() for each in stages))),

@@ -11,7 +11,7 @@ sums.RunningSquares  a forest of 50 classes; of 20 classes, 2                   
 Search._shortlist    a tree on one-hot columns; a forest on them, 1.5                      3
 Walk._sweep          predicting with hundreds of shallow trees                             2.5
 
-Three save less than half. Labels of ±1 save 1.7 on two classes, in both `criteria` and `stumps`,
+Three gain less than 2. Labels of ±1 gain up to 1.7 on two classes, in `criteria` and `stumps`,
 which the first figures of two lessons refit as a slider moves. Growing a round's trees together
-saves 1.3 on three classes. The grower's blocks save 1.3 on large trees, and bound its memory.
+gains 1.3 on five classes. The grower's blocks gain 1.3 on large trees, and bound its memory.
 """

@@ -24,9 +24,10 @@ class Bins:
             max_bins = BINS if ranks.n_ranks > EXACT_VALUES else None
         most = ranks.n_ranks if max_bins is None else check_int("max_bins", max_bins, low=2)
         for j in np.flatnonzero(ranks.n_values > most):
-            weight = np.bincount(ranks.table[j], w)
+            rank = ranks.table[j].astype(np.intp)
+            weight = np.bincount(rank, w)
             middle = (weight.cumsum() - weight / 2) / weight.sum()
-            ranks.table[j] = np.minimum(middle * most, most - 1).take(ranks.table[j])
+            ranks.table[j] = np.minimum(middle * most, most - 1).take(rank)
         self.table = ranks.table  # (d, n): each value's bin within its feature
         self.features = Segments(np.minimum(ranks.n_values, min(most, len(X))))
         n_cells = self.features.length

@@ -123,9 +123,9 @@ class ResidualGrower:
         """
         self.notes: list[Notes] = []
         leaves, n_nodes = [], 0
-        for residuals in r.reshape(-1, len(self.w)):
+        for k in range(0, len(r), self.together):
             notes = Notes(self.together)
-            leaves.append(self._fit(notes, residuals) + n_nodes)
+            leaves.append(self._fit(notes, r[k : k + self.together].ravel()) + n_nodes)
             self.notes.append(notes)
             n_nodes += len(notes.depth)
         return np.array(leaves).reshape(r.shape), n_nodes

@@ -22,38 +22,41 @@ class SortingGrower(ResidualGrower):
     def __init__(self, X: Floats, bins: Bins, settings: Settings) -> None:
         if len(X) > MOST_ROWS:
             raise ValueError(f"Exact splits need at most {MOST_ROWS:,} rows: set max_bins.")
-        # Features are drawn tree by tree, so trees that draw them grow one after another.
-        K, is_drawn = settings.n_trees, settings.m < X.shape[1]
-        super().__init__(X, bins, settings, 1 if is_drawn or K * X.size > CELLS else K)
-        n, sizes = self.together * len(X), bins.features.sizes
+        K, sizes = settings.n_trees, bins.features.sizes
+        bin_bits = int(sizes.max() - 1).bit_length()
+        # Features are drawn tree by tree, and 64-bit keys are very slow to sort in a browser.
+        fit_together = K * X.size <= CELLS and 2 * (K * len(X)).bit_length() + bin_bits < 32
+        super().__init__(X, bins, settings, K if fit_together and settings.m == len(sizes) else 1)
+        n = self.together * len(X)
         self.bits = (n - 1).bit_length()
-        self.node_bits = self.bits + int(sizes.max() - 1).bit_length()
+        self.node_bits = self.bits + bin_bits
         kind: type[np.integer] = np.int32 if self.node_bits + self.bits < 32 else np.int64
         keys = np.tile(bins.table, self.together).astype(kind) << self.bits
         self.step = max(CELLS // n, 1)
         self.all_keys = in_steps(keys | np.arange(n, dtype=kind), self.step)
         self.has_ties = bool(sizes.min() < len(X))
         self.cells = np.tile(bins.cells, (self.together, 1))
-        self.edges = np.zeros(n + 1)
+        self.edges, self.counts = np.zeros(n + 1), np.empty(0)
 
     def draw(self, w: Floats) -> None:
-        """Lay out the roots, which are the same in every round until the next draw."""
+        """Lay out and sort the roots, which are the same in every round until the next draw."""
         super().draw(w)
-        n, size = len(self.drawn), len(self.drawn) // self.together
-        self.roots = [(k, k * size, (k + 1) * size) for k in range(self.together)]
-        self.root_at, self.counts = np.arange(self.together).repeat(size), np.arange(1.0, n + 1)
-        self.bounds = np.array([self.root_at, self.root_at + 1]) * size
         self.keys = [part.take(self.drawn, axis=1) for part in self.all_keys]
-        starts = np.arange(0, n, size, dtype=self.keys[0].dtype)
-        self.labels = (starts << self.node_bits).repeat(len(w))
+        if (n := len(self.drawn)) != len(self.counts):
+            size = n // self.together
+            self.roots = [(k, k * size, (k + 1) * size) for k in range(self.together)]
+            self.root_at, self.counts = np.arange(n) // size, np.arange(1.0, n + 1)
+            self.bounds = np.array([self.root_at, self.root_at + 1]) * size
+            starts = np.arange(0, n, size, dtype=self.keys[0].dtype)
+            self.labels = (starts << self.node_bits).repeat(len(w))
         self.at_roots = self._sort(self.labels)
 
     def _grow(self, notes: Notes, terms: Ints) -> Ints:
         margin, least_size = self.limits.min_samples_leaf, self.limits.min_samples_split
         cell, low, high = self.cells.item, self.bins.low.item, self.bins.high.item
         labels = self.labels.copy()  # where each sample's node starts, as the top of a key
-        starts, ends = bounds = self.bounds.copy()  # of each place's node
-        node_at, level, depth = self.root_at.copy(), self.roots, 0
+        bounds, node_at, level, depth = self.bounds.copy(), self.root_at.copy(), self.roots, 0
+        starts, ends = bounds[0], bounds[1]  # of each place's node
         while level and depth < self.limits.max_depth:
             parts = self._sort(labels) if depth else self.at_roots
             costs, N, S = self._costs(*parts[0], terms, bounds)
