@@ -58,7 +58,7 @@ def heading():
 
 @app.cell
 def playground_figure(page):
-    step = page.slider("step", "Training step", playground.STOPS, 150, fps=25)
+    step = page.slider("step", "Training step", playground.STOPS, 150, fps=30)
     layers = page.slider("layers", "Hidden layers", range(MOST_LAYERS + 1), 2)
     width = page.slider("width", "Units in each", range(1, MOST_UNITS + 1), 8)
     backward = page.switch("backward", "Backward view")
@@ -211,11 +211,10 @@ def playground_draw(
 
         def frame(run):
             scene = Scene(config, run, sample, backward.value, unit.value, point.value)
-            losses = dict(zip(["Training", "Test"], run.losses[1:].T, strict=False))
             return Frame(
                 scene.says(*test),
                 available=scene.available(),
-                losses=viz.curves(run.t[1:], losses),
+                losses=pictures.playground_losses(run),
                 loss_title="Loss" if run.progress == 1 else f"Training: step {run.t[-1]}",
                 loss_axis=Axis(loss_name, (1e-4, 10)),
                 weights=playground.weights_file(config, run),

@@ -14,7 +14,7 @@ from numpy.typing import DTypeLike
 
 from mllib.arrays import Bools, Data, Floats, Seed
 from mllib.nn.activations import Activation, as_activation
-from mllib.nn.heads import HEADS, Head
+from mllib.nn.heads import HEADS
 from mllib.nn.initializers import Initializer, xavier
 from mllib.nn.layers import (
     BatchNorm,
@@ -38,10 +38,9 @@ VALUES_PER_BLOCK = 2**16  # prediction takes rows in blocks this large, which st
 class Network:
     """An architecture. It never changes, so any number of runs and visitors can share it."""
 
-    def __init__(self, layers: Iterable[Layer | Residual], head: str | Head = "identity") -> None:
-        if not isinstance(head, Head):
-            check_choice("head", head, HEADS)
-        self.layers, self.head = tuple(layers), head if isinstance(head, Head) else HEADS[head]
+    def __init__(self, layers: Iterable[Layer | Residual], head: str = "identity") -> None:
+        check_choice("head", head, HEADS)
+        self.layers, self.head = tuple(layers), HEADS[head]
         self.sizes = _sizes(self.layers)
         if self.head.name == "softmax" and self.sizes[-1] < 2:
             raise ValueError('A softmax needs 2 or more outputs; for one, use head="sigmoid".')
@@ -202,7 +201,7 @@ class Network:
 def mlp(
     sizes: Sequence[int],
     activation: str | Activation = "tanh",
-    head: str | Head = "identity",
+    head: str = "identity",
     *,
     norm: str | None = None,
     residual: bool = False,

@@ -108,7 +108,8 @@ class Objective:
 
     def evaluate(self, theta: Floats, t: int) -> tuple[Floats, Floats | float, Floats]:
         """The loss, the penalty and the gradient of their sum, for step t."""
-        return np.asarray(self.value(theta)), 0.0, np.asarray(self.gradient(theta))
+        loss = np.asarray(self.value(theta))[()]  # for one run a scalar, which is quicker
+        return loss, 0.0, np.asarray(self.gradient(theta))
 
     def after_update(self, before: Floats, after: Floats, t: int) -> Floats:
         return after

@@ -25,18 +25,22 @@ def bundle(
     }
 
 
-def without_straight_runs(rows: Mapping[str, Array], x: Floats, y: Floats) -> dict[str, Array]:
+def without_straight_runs(
+    rows: Mapping[str, Array], x: Floats, y: Floats, widest: float = np.inf
+) -> dict[str, Array]:
     """Rows for `lines`, less those that lie on the line between their neighbours, to the pixel.
 
-    x and y say where each row is drawn, in widths and heights of the chart.
+    x and y say where each row is drawn, in widths and heights of the chart. Dropping a row never
+    leaves a gap in x of more than `widest`.
     """
-    z, group, kept = x + 1j * y, rows["group"], np.arange(len(x))
+    line, kept = rows["group" if "group" in rows else "series"], np.arange(len(x))
     for _ in range(4):  # each round may drop every other row
         a, b, c = kept[:-2:2], kept[1:-1:2], kept[2::2]
         with np.errstate(all="ignore"):
-            share = np.nan_to_num(((z[b] - z[a]) / (z[c] - z[a])).real).clip(0, 1)
-            straight = abs(z[a] + share * (z[c] - z[a]) - z[b]) < 0.001
-        kept = np.delete(kept, 1 + 2 * np.flatnonzero(straight & (group[a] == group[c])))
+            step, chord = (x[k] - x[a] + 1j * (y[k] - y[a]) for k in (b, c))
+            nearest = np.nan_to_num((step / chord).real).clip(0, 1) * chord
+            straight = (abs(step - nearest) < 0.001) & (chord.real < widest)
+        kept = np.delete(kept, 1 + 2 * np.flatnonzero(straight & (line[a] == line[c])))
     return {name: column[kept] for name, column in rows.items()}
 
 

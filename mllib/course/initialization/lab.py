@@ -197,7 +197,7 @@ def with_rules(net: nn.Network, rules: Rules | None) -> nn.Network:
         else layer
         for layer in net.layers
     ]
-    return nn.Network(layers, net.head)
+    return nn.Network(layers, net.head.name)
 
 
 def through_layers(draw: Function, activation: str, seed: int) -> list[Floats]:

@@ -16,6 +16,13 @@ from mllib.numerics.special import sigmoid
 HIDDEN = np.array([(-1.1, 1.1), (-1.1, 1.1)])  # room for two tanh units
 
 
+def playground_losses(run: Run) -> dict[str, Array]:
+    """Rows for `lines` on log axes: the training loss from step 1, and any test loss."""
+    rows = viz.curves(run.t[1:], dict(zip(["Training", "Test"], run.losses[1:].T, strict=False)))
+    x, y = np.log(rows["x"]) / np.log(3000), np.log10(rows["y"].clip(1e-300)) / 5
+    return without_straight_runs(rows, x, y, widest=0.03)
+
+
 def head_targets(data: Dataset, head: str) -> tuple[list[str], dict[str, Any]]:
     """The names of a head's outputs, and frame entries that show the samples at their targets."""
     x, y = data.X[:, 0], data.y

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Protocol
 
 import numpy as np
 
@@ -35,25 +34,13 @@ FLOORS: dict[str, tuple[Callable[[Data], Data], Callable[[Data], Data]]] = {
 BEND = 0.5  # how far the winding valley strays from a straight line
 
 
-class Loss(Protocol):
-    """Points θ have shape (..., 2). The lowest loss is 0, at θ = 0."""
-
-    def loss(self, theta: Floats) -> Floats: ...
-    def gradient(self, theta: Floats) -> Floats: ...
-    def __hash__(self) -> int: ...
-
-    @property
-    def steepest(self) -> float:
-        """The curvature that sets the stability limit."""
-
-
 @dataclass(frozen=True)
 class Valley:
     """L = (h/κ) floor(θ₁) + (h/2) (θ₂ − bend · sin θ₁)², with h = 10."""
 
     shape: str = "straight"
     kappa: float = 50
-    steepest = STEEP
+    steepest = STEEP  # the curvature that sets the stability limit
 
     def loss(self, theta: Floats) -> Data:
         u, w = self._along_and_across(theta)
@@ -101,6 +88,9 @@ class Bowl:
     def condition_number(self) -> float:
         """κ: the greatest curvature over the least."""
         return float(self.curvatures[-1] / self.curvatures[0])
+
+
+Loss = Valley | Bowl  # of points θ with shape (..., 2). The lowest loss is 0, at θ = 0
 
 
 def tilted(kappa: float, degrees: float, scale: float = 1) -> tuple[Bowl, tuple[float, ...]]:
