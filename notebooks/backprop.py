@@ -133,7 +133,7 @@ def idea_text():
     The key quantity is the **error term** $\delta_l = \partial L/\partial Z_l$. It says how fast the
     loss changes with each unit's sum, and it has the same shape as $Z_l$. There are three rules.
 
-    **First**, at the output layer, $\delta$ is the prediction minus the target:
+    **First**, at the output layer, $\delta$ is the prediction minus the target, divided by $n$:
 
     <!-- formula: Error term at the output | 输出层的误差项 -->
     $$

@@ -624,7 +624,7 @@ def cures_draw(
         return Frame(
             f"From layer 1 to layer 20 the activations are multiplied by **{up}**, and by "
             f"{plain_up} in plain layers. Going back, the gradient is multiplied by "
-            f"**{scientific(cured.backward[0])}**, and by {scientific(plain.backward[0])}.{hint}",
+            f"**{scientific(cured.backward[0])}**, and by {scientific(plain.backward[0])} in plain layers.{hint}",
             **pictures.profile_entries(
                 cured, f, sizes, {"Plain layers": plain.forward}, {"Plain layers": plain.backward}
             ),

@@ -101,7 +101,7 @@ def playground_figure(page):
                 viz.Layer(viz.image("surface", smooth=True).charts, ["surface_key"]),
                 viz.Layer(viz.points("test_points").charts, ["test_key"]),
                 viz.points(size=24),
-                viz.dots("ring", {"In formula": viz.INK}, shape="ring", size=190),
+                viz.dots("ring", {"Point in the formula": viz.INK}, shape="ring", size=190),
                 title="{title}",
                 gestures=[data.gesture, viz.Pick("point")],
                 heights=(220, 310),
@@ -556,7 +556,10 @@ def bend_figure(page):
                     title=title,
                     heights=(190, 270),
                 )
-                for name, title in {"bent": "With it", "straight": "With no activation"}.items()
+                for name, title in {
+                    "bent": "With this activation",
+                    "straight": "With no activation",
+                }.items()
             ),
         ],
         controls=[bend_activation, bend_z, bend_layers, bend_shape],
@@ -591,7 +594,7 @@ def bend_draw(bend, bend_activation, bend_layers, bend_shape, bend_z):
             W, b = playground.collapse(straight.net, straight.theta)
             return Frame(
                 f"At z = {number(z[-1])}, f = {number(a[-1])} and f′ = {number(slope[-1])}. After "
-                f"200 steps the loss is **{bent.losses[-1, 0]:.3f}** with it and "
+                f"200 steps the loss is **{bent.losses[-1, 0]:.3f}** with the activation and "
                 f"**{straight.losses[-1, 0]:.3f}** without; logistic regression gets "
                 f"{experiments.best_line_loss(points):.3f}. Without it, the layers equal one layer: "
                 f"weights {number(W[0, 0])} and {number(W[1, 0])}, bias {number(b[0, 0])}.",
@@ -718,7 +721,7 @@ def xor_text():
     A network with two hidden units can *represent* XOR. But training may not *find* the right weights.
     The loss is **non-convex**: it can have local minima and flat regions, so the result depends on the
     start. Here are twenty networks that differ only in their random starting weights. Each is trained
-    by Adam with $\alpha = 0.05$.
+    by Adam with $\alpha = 0.05$. Under each picture is the number of points that it gets clearly right.
 
     A ReLU unit that gives 0 at all four points is **dead**. Its slope is 0, so its weights get no
     gradient. (GELU falls a little before it rises, so a single GELU unit can solve XOR.)

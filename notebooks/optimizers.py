@@ -427,7 +427,7 @@ def memory_figure(page):
                 viz.rule("limit", "y", "1/(1 − β)"),
                 viz.lines("steady", {"Momentum": viz.BLUE}),
                 x=Axis("Step", (0, 40)),
-                y=Axis("In pushes", (0, 21), room=44),
+                y=Axis("Step ÷ push", (0, 21), room=44),
                 title="The step on a constant slope",
                 aspect=1.7,
                 heights=(110, 115),
@@ -569,7 +569,7 @@ def map_figure(page):
             Panel(
                 viz.image(
                     "arrival",
-                    viz.Key("Arrives, in 200 steps to 20 or fewer", viz.BLUE, "ramp"),
+                    viz.Key("Arrives (a stronger colour is sooner)", viz.BLUE, "ramp"),
                     viz.Key("Diverges", viz.ORANGE, "area"),
                     viz.Key("Neither", viz.FAINT, "frame"),
                 ),
@@ -838,7 +838,8 @@ def race_text():
 
     With a large step size, the loss can **spike**: it rises suddenly, and then falls again. A network's
     curvature often grows during training, until it reaches the stability limit. Training then continues
-    near that limit, with spikes. This is called the **edge of stability**. Adam can spike too.
+    near that limit, with spikes. This is called the **edge of stability**. Adam can spike too, most often
+    at its largest step size. Tiny rounding errors decide when a spike comes, so another computer may show other spikes.
     """)
 
 
@@ -1171,7 +1172,7 @@ def schedule_text():
     An untrained network is often far from its targets, and its loss has a high curvature. So a step size
     that is safe later can make it diverge at the start. A **warm-up** raises $\alpha$ slowly from zero.
     Below, three hidden layers fit a noisy sine, with momentum and mini-batches. Each curve is the median of
-    five random starts.
+    five random starts. If most of them diverge, the curve ends with an arrow at the top.
     """)
 
 

@@ -253,9 +253,7 @@ class MLP(Estimator):
         return kind(self.learning_rate_init, self.momentum)
 
     def _warn_if_unfinished(self, objective: TrainingLoss, converged: bool) -> None:
-        if advice := self._advice_on_y(objective, converged):
-            message = advice
-        elif self.loss_ > BAD_ENDING * (self._unit if self._unit < 1 else objective.ordinary_loss):
+        if self.loss_ > BAD_ENDING * (self._unit if self._unit < 1 else objective.ordinary_loss):
             message = "The network is far worse than predicting a constant: standardise X."
         elif not converged:
             message = f"The loss was still falling after max_iter={self.max_iter} iterations."
@@ -266,9 +264,6 @@ class MLP(Estimator):
     def _read_targets(self, y: Data, n: int, keep_classes: bool) -> tuple[Array, Array, str, int]:
         """y as an array, what the network must predict for it, its head and its outputs."""
         raise NotImplementedError
-
-    def _advice_on_y(self, objective: TrainingLoss, converged: bool) -> str:
-        return ""
 
     def _unit_of_loss(self, objective: TrainingLoss) -> float:
         """What `tol` is a share of. A log loss has no units."""
@@ -369,18 +364,17 @@ class MLPRegressor(Regressor, MLP):
         Y = _columns(y, n)
         return Y, Y, "exp" if self.loss == "poisson" else "identity", Y.shape[1]
 
-    def _advice_on_y(self, objective: TrainingLoss, converged: bool) -> str:
+    def _warn_if_unfinished(self, objective: TrainingLoss, converged: bool) -> None:
         """If y is far from unit size and the fit is poor, its units are the likely cause."""
-        Y = objective.Y
-        unusual = 0 < np.ptp(Y) < 0.5 or (np.ptp(Y) > 0 and np.abs(Y).mean() > 10)
-        if self.loss == "poisson" or not unusual:
-            return ""
-        if converged and self.score(objective.X, Y) > 0.1:
-            return ""
+        X, Y = objective.X, objective.Y
+        unusual = np.ptp(Y) > 0 and (np.ptp(Y) < 0.5 or np.abs(Y).mean() > 10)
+        if self.loss == "poisson" or not unusual or (converged and self.score(X, Y) > 0.1):
+            return super()._warn_if_unfinished(objective, converged)
         why = "The fit is poor" if converged else f"Training stopped at max_iter={self.max_iter}"
-        return (
+        warn(
             f"{why}. y runs from {Y.min():.3g} to {Y.max():.3g}, but the starting weights and the "
-            "step size suit a y of about unit size: standardise X and y."
+            "step size suit a y of about unit size: standardise X and y.",
+            ConvergenceWarning,
         )
 
     def _unit_of_loss(self, objective: TrainingLoss) -> float:

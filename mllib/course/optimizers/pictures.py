@@ -73,7 +73,11 @@ def ground(surface: Loss, bounds: Bounds = WIDE, unit: float = 1, name: str = ""
 def paths(thetas: Mapping[str, Floats], t: int | None = None, name: str = "") -> dict[str, Any]:
     """Each path up to step t, with a larger dot at its head. They share their start."""
     end = None if t is None else t + 1
-    shown = {series: theta[:end].round(3) for series, theta in thetas.items()}
+    shown = {}
+    for series, theta in thetas.items():
+        path = theta[:end].round(3)
+        moving = np.flatnonzero((path != path[-1]).any(axis=1))  # after that, no dot would show
+        shown[series] = path[: moving.max(initial=-1) + 2]
     return {
         f"{name}paths": strokes.paths(shown),
         f"{name}heads": strokes.paths({series: path[-1] for series, path in shown.items()}),
@@ -135,7 +139,10 @@ def theory(h: float) -> dict[str, Any]:
             {"x": stable_below(BETAS), "y": BETAS, "series": "Stability limit"},
             {"x": ALPHAS, "y": critical_beta(ALPHAS, h), "series": "Critical damping"},
         ),
-        "theory_key": [Key("Stability limit", ORANGE), Key("Critical damping, along", INK, "dash")],
+        "theory_key": [
+            Key("Stability limit", ORANGE),
+            Key("Critical damping along the valley", INK, "dash"),
+        ],
     }
 
 
