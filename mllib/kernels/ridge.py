@@ -10,12 +10,11 @@ import numpy as np
 
 from mllib.arrays import Data, Floats
 from mllib.base import Regressor
-from mllib.errors import ConvergenceWarning, warn
+from mllib.errors import warn
 from mllib.kernels.functions import Kernel, choose_kernel
-from mllib.kernels.gram import MAX_KEPT, GramRows, kernel_times
+from mllib.kernels.gram import GramRows, kernel_times, solve_in_blocks
 from mllib.numerics.distances import centred
-from mllib.numerics.matrices import EPSILON, gram, rough_medians
-from mllib.numerics.solving import conjugate_gradients
+from mllib.numerics.matrices import EPSILON, rough_medians
 from mllib.validation import as_matrix, as_vector, as_weights, check_number
 
 MAX_WHOLE = 3500  # rows; K and two copies of it then take 294 MB
@@ -26,41 +25,6 @@ def dual_coefficients(K: Floats, y: Floats, penalty: float | Floats) -> Floats:
     system = K.astype(float)
     system.flat[:: len(K) + 1] += penalty
     return np.linalg.solve(system, y)
-
-
-def low_rank_factor(K: GramRows, penalty: Floats) -> tuple[Floats, bool]:
-    """A few rows L with LᵀL ≈ K, and whether what they miss is negligible beside the penalty.
-
-    This is Cholesky's method, which here always takes the row that is explained worst so far.
-    """
-    missed = K.diagonal()
-    n, rounding = len(missed), 1e-14 * missed.max()
-    L = np.empty((min(n // 8, MAX_KEPT // n) + 1, n))
-    for rank in range(len(L)):
-        i = int(missed.argmax())
-        if missed[i] <= rounding or (missed / penalty).sum() < 1e-7:
-            return L[:rank], True
-        L[rank] = (K.kernel(K.X[i : i + 1], K.X)[0] - L[:rank, i] @ L[:rank]) / np.sqrt(missed[i])
-        missed = np.maximum(missed - L[rank] ** 2, 0)
-    return L, False
-
-
-def dual_coefficients_in_blocks(K: GramRows, y: Floats, penalty: Floats) -> Floats:
-    """The same a for a K too large to hold. Solve with LᵀL in its place, and then correct that."""
-    L, is_exact = low_rank_factor(K, penalty)
-    inner = np.eye(len(L)) + gram(L.T, 1 / penalty)
-
-    def solve_roughly(v: Floats) -> Floats:  # (LᵀL + λI)⁻¹ v, by Woodbury's identity
-        return (v - np.linalg.solve(inner, L @ (v / penalty)) @ L) / penalty
-
-    if is_exact:
-        return solve_roughly(y)
-    a, converged = conjugate_gradients(
-        lambda v: kernel_times(K.kernel, K.X, K.X, v) + penalty * v, solve_roughly, y, 1e-14, 500
-    )
-    if not converged:
-        warn("KernelRidge had not converged after 500 steps. Raise alpha.", ConvergenceWarning)
-    return a
 
 
 @dataclass(eq=False, repr=False)
@@ -115,7 +79,7 @@ class KernelRidge(Regressor):
         K = self._kernel(X, X) if len(X) <= MAX_WHOLE else GramRows(self._kernel, X)
         try:
             if isinstance(K, GramRows):
-                a = dual_coefficients_in_blocks(K, y, penalty)
+                a = solve_in_blocks(K, y, penalty)
             else:
                 a = dual_coefficients(K, y, penalty)
             rounding = EPSILON * np.abs(K.diagonal()).max() * np.hypot.reduce(a)  # in Σ aᵢ k(xᵢ, x)

@@ -20,7 +20,7 @@ def test_contract():
 def test_equals_scikit_learn(kernel, in_blocks, monkeypatch):
     if in_blocks:
         monkeypatch.setattr("mllib.kernels.ridge.MAX_WHOLE", 10)
-        monkeypatch.setattr("mllib.kernels.ridge.MAX_KEPT", 20 * len(X))
+        monkeypatch.setattr("mllib.kernels.gram.MAX_KEPT", 20 * len(X))
     weights = np.random.default_rng(0).integers(0, 4, len(X))
     models = (m(0.1, kernel=kernel) for m in (KernelRidge, kernel_ridge.KernelRidge))
     assert_allclose(*(m.fit(X, Y, weights).predict(X / 2) for m in models), atol=1e-4)
