@@ -444,7 +444,7 @@ def race_text():
     that is about right, the model needs fewer examples. If it is wrong, more examples may not help.
 
     Here ten features are independent Gaussians, and each is 0.6 higher in class 1. This is just what
-    naive Bayes assumes. Logistic regression has no penalty, so it
+    naive Bayes assumes. We fit logistic regression with no penalty, so it
     [overfits a small sample](classification.py#separable). Now break the assumption in two ways.
 
     - **Copy a feature.** Naive Bayes counts each copy as new evidence. Logistic regression shares
@@ -836,7 +836,7 @@ def digits_draw(digit, digits, digits_draw_seed, ink, reader):
 def takeaways_text():
     mo.md(r"""
     Without labels, a generative model leads to [mixtures of Gaussians](mixtures.py). To test whether a
-    posterior can be trusted as a probability, see [evaluation](evaluation.py).
+    posterior can be trusted as a probability, see [the lesson on evaluation](evaluation.py).
 
     ## What to remember
 

@@ -394,7 +394,7 @@ def recover_text():
     ## Gaussian sources cannot be separated
 
     Two independent Gaussians of variance 1 make a round cloud. It looks the same after any
-    rotation, so no amount of data can show the right angle. ICA needs all the sources except one to
+    rotation, so no amount of data can show the correct angle. ICA needs all the sources except one to
     be non-Gaussian.
 
     Here FastICA runs on 20 samples. Each run is scored by the lower of its two correlations with the

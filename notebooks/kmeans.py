@@ -368,8 +368,8 @@ def starts_draw(
             tally = ", ".join(f"{name.lower()} **{count}**" for name, count in counts)
             return Frame(
                 f"This run ends at SSE **{one_run.inertia_:,.1f}** with {len(set(labels))} of its "
-                f"{K} centres in use; the lowest found is {sse.min():,.1f}. Runs out of {RUNS} "
-                f"that come within 1% of that: {tally}.",
+                f"{K} centres in use. The lowest found is {sse.min():,.1f}. Of {RUNS} runs from "
+                f"each start, this many come within 1% of it: {tally}.",
                 finals={
                     "x": sse,
                     "y": heights[: len(sse)],

@@ -845,10 +845,11 @@ def collapse_figure(page):
     collapse_start = page.slider("collapse_start", "Start of mean 2", steps(1, 5, 0.25), 3)
     collapse_seed = page.seed("collapse_seed")
 
-    def _by_iteration(data, title, y):
+    def _by_iteration(data, title, colour, y):
         last = alt.param(name="iterations", value=(0, 10))
         x = alt.X("x:Q", title="Iteration").scale(domain=last).axis(format="d", tickMinStep=1)
-        curve = alt.Chart(alt.NamedData(data), title=title).mark_line(point=True).encode(x, y)
+        curve = alt.Chart(alt.NamedData(data), title=title).encode(x, y)
+        curve = curve.mark_line(color=colour, point={"color": colour})
         chart = (curve + now_rule("Now")).add_params(last)
         return viz.Plot(
             chart, aspect=1, heights=(170, 240), gestures=[viz.Drag({"collapse_step": "px"})]
@@ -866,11 +867,13 @@ def collapse_figure(page):
             _by_iteration(
                 "variances",
                 "The variance of component 2",
+                viz.ORANGE,
                 alt.Y("y:Q", title="Variance").scale(type="log", domain=(1e-5, 30)),
             ),
             _by_iteration(
                 "scores",
                 "The log-likelihood",
+                viz.INK,
                 alt.Y("y:Q", title=LOG_LIKELIHOOD).scale(domain=(-2.6, -0.6)),
             ),
         ],

@@ -1243,7 +1243,7 @@ def misconceptions(penguins, rebuild, signal):
             misconception(
                 "One component keeps nearly all the variance, so the data is really "
                 "one-dimensional.",
-                "Perhaps one feature only has a small unit. With mass in grams, one component "
+                "Perhaps one feature just has large numbers. With mass in grams, one component "
                 "keeps 99.99%, and most of the variation in the bills is lost.",
                 rebuild,
                 rebuild_prepare="grams",

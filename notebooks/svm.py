@@ -548,7 +548,8 @@ def smo_text():
     because $\sum_i \alpha_i y_i$ must stay 0. So SMO takes a pair that breaks the KKT conditions, and
     moves it to its best values. The dual rises at every update. The primal can go up or down.
 
-    Step through the updates. Then choose "Four points" with $C = 10$, and check the end by hand. The
+    In the last chart below, a point that is off the grey line breaks the KKT conditions. Step through
+    the updates until none does. Then choose "Four points" with $C = 10$, and check the end by hand. The
     point $(0, 0)$ has $y = -1$, and $(2, 0)$, $(0, 2)$ and $(3, 3)$ have $y = +1$. Their multipliers are
     1, ½, ½ and 0, which gives $w = (1, 1)$ and $b = -1$.
     """)
@@ -783,7 +784,7 @@ def rbf_text():
 
     ### The RBF kernel
 
-    The most used kernel is the **radial basis function** (RBF) kernel, or Gaussian kernel. Its feature
+    The most common kernel is the **radial basis function** (RBF) kernel, or Gaussian kernel. Its feature
     map has infinitely many dimensions.
 
     <!-- formula: RBF kernel | 径向基函数核 -->
@@ -796,6 +797,9 @@ def rbf_text():
     $C$ also fits the training set more closely. So choose both together, by
     [cross-validation](generalization.py#folds). The kernel depends on distances, so standardise features
     that have different units.
+
+    Far from all the support vectors, the bells are almost 0 and the score is almost $b$. So a
+    boundary that runs through an empty region means little.
     """)
 
 
@@ -1126,7 +1130,8 @@ def ridge_draw(features, kernel_ridge, local, random_ridge, ridge, sine):
         return Frame(
             f"Against the true function, the mean squared error is **{errors[0]:.3f}** for kernel "
             f"ridge, **{errors[1]:.3f}** for random features and **{errors[2]:.3f}** for local "
-            f"regression. The first two curves differ by up to {np.abs(fits[0] - fits[1]).max():.2f}.",
+            f"regression. Random features differ from kernel ridge by up to "
+            f"{np.abs(fits[0] - fits[1]).max():.2f}.",
             sample={"x": sine.X[:, 0], "y": sine.y},
             **{name: {"x": X[:, 0], "y": y} for name, y in curves.items()},
         )
@@ -1155,7 +1160,7 @@ def questions():
     mo.vstack(
         [
             number_question(
-                "For the four points of the first figure, the hard margin has $w = (1, 1)$. How far "
+                "With “Four points” in the first figure, the hard margin has $w = (1, 1)$. How far "
                 "apart are the two dashed lines? Give two decimal places.",
                 2
                 / np.linalg.norm(

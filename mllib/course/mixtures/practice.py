@@ -144,8 +144,8 @@ def bic(rng: Generator) -> Problem:
     return Problem(
         r"""
         **The BIC.** A mixture has $K = @K$ components with full covariances, in $d = @d$
-        dimensions. On $n = @n$ points, $\log L = @log_L$. Find the number $m$ of free parameters,
-        and the BIC.
+        dimensions. On $n = @n$ points, the log-likelihood is $\ell = @log_L$. Find the number $m$
+        of free parameters, and the BIC.
         """,
         {"$m$": p, "BIC": score},
         r"""

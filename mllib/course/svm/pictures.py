@@ -143,7 +143,7 @@ def space(points: Floats, y: Data, w: Floats, b: float, turn: float, tilt: float
 def search_panel() -> Panel:
     """For `search_cells`."""
     return Panel(
-        viz.boxes("cells", {"Stronger is more accurate": viz.GREEN}),
+        viz.boxes("cells", {"Greener is more accurate": viz.GREEN}),
         viz.labels("percents", fontSize=12),
         viz.boxes("chosen", {"On show": viz.INK}, outline=True, strokeWidth=2.5),
         x=Axis("Gamma, γ", labels=[f"{gamma:g}" for gamma in GAMMAS]),

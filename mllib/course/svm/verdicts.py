@@ -33,7 +33,7 @@ def update(step: Step, at: int, last: int) -> str:
         return f"At the start every α is 0, so w = 0. {state}"
     if at < last:
         first, second = step.alpha[list(step.pair)]
-        return f"Update {at} sets two α to {first:.3f} and {second:.3f}. {state}"
+        return f"Update {at} sets the α of its pair to {first:.3f} and {second:.3f}. {state}"
     if step.violation >= 1e-3:
         return f"We stop after {at} updates, though SMO has not finished. {state}"
     return f"**Finished** after {counted(at, 'update')}: the KKT conditions hold. {state}"
@@ -43,9 +43,7 @@ def validity(eigenvalues: Floats, is_kernel: bool) -> str:
     if eigenvalues[-1] < 0:
         lowest = scientific(eigenvalues[-1])
         return f"The lowest eigenvalue is **{lowest}**, so this is **not a kernel**."
-    count = (
-        f"No eigenvalue is negative. The count of positive ones is **{np.sum(eigenvalues > 0)}**."
-    )
+    count = f"No eigenvalue is negative. Positive eigenvalues: **{np.sum(eigenvalues > 0)}**."
     return count if is_kernel else f"{count} But other points or another γ can give a negative one."
 
 
