@@ -86,7 +86,10 @@ def density_text():
     Far from the mean, a density is so small that it rounds to 0. So we work with its logarithm.
 
     $$
-    \log p(x) = -\tfrac12 \big(d \log 2\pi + \log|\Sigma| + (x - \mu)^\top \Sigma^{-1} (x - \mu)\big)
+    \begin{aligned}
+    \log p(x) = -\tfrac12 \big(d \log 2\pi + \log|\Sigma| \\
+    {} + (x - \mu)^\top \Sigma^{-1} (x - \mu)\big)
+    \end{aligned}
     $$
     """)
 

@@ -46,8 +46,8 @@ def density_text():
 
     $$
     \begin{aligned}
-    \log \mathcal N(x; \mu, \Sigma) = -\tfrac12 \big(& d \log 2\pi + \log |\Sigma| \\
-    & + (x - \mu)^\top \Sigma^{-1} (x - \mu)\big)
+    \log \mathcal N(x; \mu, \Sigma) = -\tfrac12 \big(d \log 2\pi + \log |\Sigma| \\
+    {} + (x - \mu)^\top \Sigma^{-1} (x - \mu)\big)
     \end{aligned}
     $$
     """)
@@ -119,7 +119,10 @@ def e_step_text():
 
 @app.function
 def e_step(X, mixture):
-    """Return a pair: the responsibilities, of shape (n, K), and the mean of log p(x) over the points."""
+    """Return a pair: the responsibilities, and the mean of log p(x) over the points.
+
+    The responsibilities have shape (n, K).
+    """
     raise NotImplementedError("Replace this line with your code.")
 
 
@@ -189,7 +192,10 @@ def m_step_text():
 
 @app.function
 def m_step(X, responsibilities):
-    """Return the new mixture: (weights, means, covariances), with shapes (K,), (K, d) and (K, d, d)."""
+    """Return the new mixture: (weights, means, covariances).
+
+    The shapes are (K,), (K, d) and (K, d, d).
+    """
     raise NotImplementedError("Replace this line with your code.")
 
 

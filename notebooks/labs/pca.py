@@ -305,9 +305,9 @@ def results_text():
     mo.md(r"""
     ## All together, on real data
 
-    Alpaydin and Kaynak collected these 1,797 handwritten digits. Each has 64 pixels, from 0 (no ink) to
-    16. Your functions find the components of three quarters of the pictures, and keep 90% of their
-    variance. Then they compress and rebuild the other pictures.
+    Alpaydin and Kaynak collected these 1,797 handwritten digits. Each has 64 pixels, from 0
+    (no ink) to 16. Your functions find the components of three quarters of the pictures, and keep
+    90% of their variance. Then they compress and rebuild the other pictures.
     """)
 
 

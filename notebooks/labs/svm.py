@@ -132,7 +132,10 @@ def update_text():
     $\eta = K_{ii} + K_{jj} - 2K_{ij}$. You are given these numbers. The best step is
 
     $$
-    t = \frac{E_j - E_i}{\eta} \qquad \alpha_i \leftarrow \alpha_i + y_i t \qquad \alpha_j \leftarrow \alpha_j - y_j t
+    \begin{gathered}
+    t = \frac{E_j - E_i}{\eta} \\
+    \alpha_i \leftarrow \alpha_i + y_i t \qquad \alpha_j \leftarrow \alpha_j - y_j t
+    \end{gathered}
     $$
 
     Each $\alpha$ must stay between 0 and its $C$. If one would leave that range, shorten $t$ so that
@@ -144,7 +147,7 @@ def update_text():
 def update_pair(alpha, y, errors, eta, C):
     """Return the two new multipliers, as a pair.
 
-    alpha, y, errors and C are pairs: the value for example i, and then the value for example j.
+    alpha, y, errors and C are pairs: first for example i, and then for example j.
     eta is a number above 0. The step t may be positive or negative.
     """
     raise NotImplementedError("Replace this line with your code.")
@@ -252,7 +255,7 @@ def scores_text():
 
     Wolberg, Mangasarian and Street measured the cell nuclei in 569 breast masses. Your SVM learns from
     half of the rows whether a mass is malignant, and is tested on the others. The 30 features are
-    standardised, with $\gamma = 1/30$ and $C = 1$.
+    standardised, and the SVM has $\gamma = 1/30$ and $C = 1$.
     """)
 
 

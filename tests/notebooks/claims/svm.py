@@ -71,4 +71,4 @@ def gram(shown):
     assert ("not a kernel" in shown.says) == (values.min() < 0)
     if shown["similarity"] in ("linear", "square", "rbf"):
         most = {"linear": 2, "square": 3, "rbf": 12}[shown["similarity"]]
-        assert shown.number("positive ones is #") == np.sum(values > 0) <= most
+        assert shown.number("Positive eigenvalues: #") == np.sum(values > 0) <= most
