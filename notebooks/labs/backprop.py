@@ -77,8 +77,8 @@ def dense_text():
     the same shape as the array that it belongs to.
 
     $$
-    \frac{\partial L}{\partial A} = \delta W^\top \qquad
-    \frac{\partial L}{\partial W} = A^\top \delta \qquad
+    \frac{\partial L}{\partial A} = \delta W^\top \quad
+    \frac{\partial L}{\partial W} = A^\top \delta \quad
     \frac{\partial L}{\partial b} = \sum_i \delta_i
     $$
     """)
@@ -131,10 +131,10 @@ def backprop_text():
     mo.md(r"""
     ## 4. The whole chain
 
-    First go forward, and keep each layer's input. Every layer has a tanh, except the last.
+    First go forward from $A_0 = X$, and keep each layer's input. Every layer has a tanh, except the last.
 
     $$
-    A_0 = X, \qquad Z_l = A_{l-1}W_l + b_l, \qquad A_l = \tanh Z_l
+    Z_l = A_{l-1}W_l + b_l, \qquad A_l = \tanh Z_l
     $$
 
     Then go backward with your three functions, from the last layer to the first.
@@ -234,7 +234,13 @@ def numerical_check(lab):
 
 @app.cell(hide_code=True)
 def check_figure(page):
-    h = page.slider("h", "Step, h", [1e-5, 0.1, 0.5, 1, 2], 1e-5, show="{:g}")
+    h = page.slider(
+        "h",
+        "Step, h",
+        [1e-5, 0.1, 0.5, 1, 2],
+        1e-5,
+        show=lambda h: f"{h:.5f}".rstrip("0").rstrip("."),
+    )
     check = page.figure(
         "check",
         [

@@ -175,6 +175,7 @@ def decay_text():
     ## 4. Weight decay
 
     **Weight decay** of strength $\lambda$ shrinks every weight directly. **AdamW** does this before each step of Adam.
+    In the figure, the loss is lowest at $\theta = 3$, but the decay pulls $\theta$ towards 0.
 
     $$
     \theta \leftarrow \theta - \alpha\lambda\theta
