@@ -120,7 +120,9 @@ def board_figure(names, page, source, table):
         {"inferred": None, "classification": "classification", "regression": "regression"},
         None,
     )
-    metric = menus.metric_menu(page)
+    # Every metric is listed, so that a choice outlasts a target that it does not suit.
+    _metrics = {each.label: name for name, each in tables.METRICS.items()}
+    metric = page.menu("metric", "Metric", {"automatic": None, **_metrics}, None)
     split = page.menu(
         "split",
         "Split the rows",
@@ -431,6 +433,10 @@ def mistakes_text(problem):
 
     Read the rows with the largest errors. They often show a mistake in the file, or a column that
     the model needs and does not have. Row 1 is the first row of data. {
+        "*P(actual)* is the probability that the model gave to the actual class."
+        if problem.task == "classification"
+        else ""
+    } {
         "The model predicts the positive class when its probability is above the **threshold**. "
         "A lower threshold finds more of that class (higher **recall**), but gives more false positives (usually "
         "lower **precision**). The curve above, the test set and the downloads all use your threshold."

@@ -10,6 +10,8 @@ from mllib.arrays import Bools, Floats, Ints
 from mllib.preprocessing import StandardScaler
 from mllib.tables.columns import as_numbers, as_text, by_frequency
 
+COMMON_LABELS = 30
+
 
 @dataclass(frozen=True)
 class NumberCoder:
@@ -48,9 +50,9 @@ class CategoryCoder:
     seen: frozenset[str | None]
 
     @classmethod
-    def learn(cls, column: pl.Series, most: int) -> Self:
+    def learn(cls, column: pl.Series) -> Self:
         seen = by_frequency(as_text(column))["label"].to_list()
-        return cls(seen[:most], frozenset([None, *seen]))
+        return cls(seen[:COMMON_LABELS], frozenset([None, *seen]))
 
     def names(self, column: str) -> list[str]:
         return [f"{column} is {'missing' if label is None else label}" for label in self.common]
@@ -80,9 +82,9 @@ class OrderedCoder(CategoryCoder):
     places: Floats
 
     @classmethod
-    def order(cls, column: pl.Series, most: int, targets: Floats) -> Self:
+    def order(cls, column: pl.Series, targets: Floats) -> Self:
         """`targets` has a centred column for each class, or one for a number."""
-        plain = CategoryCoder.learn(column, most)
+        plain = CategoryCoder.learn(column)
         flags = plain.flags(column)
         counts = flags.sum(axis=0)[:, None]
         means = flags.T @ targets / (counts + 1)

@@ -14,7 +14,7 @@ from mllib.tables.columns import kind_of
 from mllib.tables.convert import as_table
 from mllib.tables.scoring import THRESHOLD
 from mllib.tables.words import TableError, quote
-from mllib.validation import as_vector, check_int, check_number, encode_labels
+from mllib.validation import as_vector, check_number, encode_labels
 
 MAX_PREPARED_CELLS = 100_000_000
 BLOCK_CELLS = 2_000_000
@@ -30,10 +30,9 @@ class Preparer(Estimator):
 
     scale: bool = True
     ordered: bool = False
-    max_categories: int = 30
 
     def fit(self, X: Data, y: Data = None) -> Self:
-        most, X = check_int("max_categories", self.max_categories), as_table(X, index=False)
+        X = as_table(X, index=False)
         if X.is_empty():
             raise TableError("X must have at least one row and one column.")
         targets = _centred(y, len(X)) if self.ordered else None
@@ -42,9 +41,9 @@ class Preparer(Estimator):
             if kind_of(column) != "category":
                 self.coders_[column.name] = NumberCoder.learn(column, self.scale)
             elif targets is None:
-                self.coders_[column.name] = CategoryCoder.learn(column, most)
+                self.coders_[column.name] = CategoryCoder.learn(column)
             else:
-                self.coders_[column.name] = OrderedCoder.order(column, most, targets)
+                self.coders_[column.name] = OrderedCoder.order(column, targets)
         self.sources_ = [name for name, coder in self.coders_.items() for _ in coder.names(name)]
         self._remember_columns(X)
         return self

@@ -30,15 +30,15 @@ class Structure:
     silhouettes: tuple[float, ...] = ()
     done: bool = False
 
-    def traits(self, centre: Floats, most: int = 3) -> str:
-        """The features in which a cluster's centre is farthest from the mean of all rows."""
+    def traits(self, centre: Floats) -> str:
+        """The three features in which a cluster's centre is farthest from the mean of all rows."""
         gaps = centre - self.pca.mean_
         features, columns = self.preparer.get_feature_names_out(), self.preparer.sources_
         return ", ".join(
             f"{'high' if gaps[j] > 0 else 'low'} {features[j]}"
             if features[j] == columns[j]
             else f"{features[j]} {'more' if gaps[j] > 0 else 'less'} often"
-            for j in np.argsort(-np.abs(gaps), kind="stable")[:most]
+            for j in np.argsort(-np.abs(gaps), kind="stable")[:3]
         )
 
     def labelled(self, table: pl.DataFrame, k: int) -> pl.DataFrame:
@@ -52,7 +52,7 @@ class Structure:
         return beside(table, [pl.Series("cluster", found[:, 0].astype(int)), *added])
 
 
-def find_structure(X: pl.DataFrame, seed: int = 0) -> Iterator[Structure]:
+def find_structure(X: pl.DataFrame) -> Iterator[Structure]:
     """PCA of the standardised columns, and then k-means on them for one K after another."""
     preparer = Preparer().fit(X)
     work = 8.0 * len(X) * (5 * len(preparer.sources_) + 100), f"Clustering {len(X):,} rows"
@@ -61,12 +61,13 @@ def find_structure(X: pl.DataFrame, seed: int = 0) -> Iterator[Structure]:
         if (Z[0] == Z).all():
             raise TableError("The rows are all alike, so they have no components and no clusters.")
         pca = PCA(min(COMPONENTS, *Z.shape)).fit(Z)
-        found = Structure(preparer, pca, _first_two(pca.transform(Z)))
-        most = min(MAX_CLUSTERS, len(np.unique(pca.transform(Z).round(9), axis=0)))
+        coordinates = pca.transform(Z)
+        most = min(MAX_CLUSTERS, pl.DataFrame(coordinates.round(9)).n_unique())
+    found = Structure(preparer, pca, _first_two(coordinates))
     for k in range(1, most + 1):
         yield found
         with room_for(*work):
-            kmeans = KMeans(k, n_init=4, random_state=seed).fit(Z)
+            kmeans = KMeans(k, n_init=4, random_state=0).fit(Z)
         silhouettes = (*found.silhouettes, _silhouette(Z, kmeans.labels_))
         found = replace(found, kmeans=(*found.kmeans, kmeans), silhouettes=silhouettes)
     yield replace(found, done=True)

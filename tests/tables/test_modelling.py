@@ -84,7 +84,8 @@ def test_preparer_by_hand():
     assert preparer.sources_ == ["x", "x", "c", "c", "c"]
     assert preparer.transform(new).tolist() == [[3, 1, 0, 0, 0], [5, 0, 0, 0, 1], [3, 1, 0, 1, 0]]
     assert preparer.unseen(new) == {"c": 1}
-    assert Preparer(max_categories=1).fit_transform(train)[:, 2:].tolist() == [[1], [1], [0], [0]]
+    rare = Preparer().fit_transform(pl.DataFrame({"c": [f"{k:02}" for k in range(32)]}))
+    np.testing.assert_array_equal(rare, np.eye(32, 30))
     with pytest.raises(TableError, match="“x” was there"):
         preparer.transform(new.drop("x"))
     with pytest.raises(TableError, match="now text"):

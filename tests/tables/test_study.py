@@ -170,7 +170,7 @@ def test_structure_finds_the_groups_and_labels_every_row():
     assert np.nanargmax(found.silhouettes) + 1 == 3
     labels = found.labelled(table, 3)["cluster_2"].to_numpy()
     assert len(set(zip(labels, group, strict=True))) == 3
-    assert found.traits(found.kmeans[2].cluster_centers_[labels[1] - 1], 1) == "high b"
+    assert found.traits(found.kmeans[2].cluster_centers_[labels[1] - 1]).startswith("high b, ")
 
 
 def test_a_target_is_suggested():

@@ -58,21 +58,16 @@ class Choices:
         self.remember()
         self._page.controls.clear()
         self._page.figures.clear()
+        renamed = _matching_columns(old, source)
+        if not renamed and source.digest != old.digest:
+            query.clear()
         before, now = old.table.columns, source.table.columns
-        shared = set(before) & set(now)
-        if not (source.digest == old.digest or len(shared) > max(len(before), len(now)) / 2):
-            for kept in (query, self.looks, self._ticks):
-                kept.clear()
-            return
-        renamed = {name: name for name in shared}
-        if source.digest == old.digest and len(before) == len(now):  # such as by another encoding
-            renamed = {a: b for a, b in zip(before, now, strict=True) if b not in shared} | renamed
         place = {str(before.index(a)): str(now.index(b)) for a, b in renamed.items()}
         for menu in COLUMN_MENUS:
             if (position := query.pop(menu, None)) in ("none", *place):
                 query[menu] = place.get(position, "none")
-        self.looks = Counter({renamed.get(name or ""): n for name, n in self.looks.items()})
-        self._ticks = {renamed[name]: on for name, on in self._ticks.items() if name in renamed}
+        self.looks = Counter({renamed[c]: n for c, n in self.looks.items() if c in renamed})
+        self._ticks = {renamed[c]: on for c, on in self._ticks.items() if c in renamed}
 
     def column_picker(self, study: Study) -> mo.ui.multiselect:
         """It starts with the study's features, changed as the visitor has changed them before."""
@@ -105,3 +100,15 @@ class Choices:
     def added(self) -> list[str]:
         """The columns that the visitor has put back, though they were left out."""
         return [name for name, on in self._ticks.items() if on]
+
+
+def _matching_columns(old: Source, new: Source) -> dict[str, str]:
+    """Each old column's new name. It is empty if the new table holds other data."""
+    before, now = old.table.columns, new.table.columns
+    shared = {name: name for name in before if name in now}
+    if old.digest != new.digest:
+        return shared if len(shared) > max(len(before), len(now)) / 2 else {}
+    if len(before) != len(now):
+        return shared
+    # The same file under another encoding, or header line, has its columns in the same places.
+    return {a: b for a, b in zip(before, now, strict=True) if b not in shared} | shared

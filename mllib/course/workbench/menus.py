@@ -33,12 +33,6 @@ class Unlinked(Presets):
         return f"<div class='ml-control{' ml-presets' * (not self.wide)}'>{caption}{row}</div>"
 
 
-def metric_menu(page: Page) -> Menu:
-    """It lists every metric, so that a choice outlasts a target that it does not suit."""
-    options = {metric.label: name for name, metric in METRICS.items()}
-    return page.menu("metric", "Metric", {"automatic": None, **options}, None)
-
-
 def suitable(study: Study, metric: str | None) -> str | None:
     return metric if metric in metrics_for(len(study.problem.classes)) else None
 

@@ -155,7 +155,8 @@ def _verdict(study: Study, problem: Problem, board: Sequence[Standing | None]) -
             after += f"{', '.join(close)}."
     if best.mean >= NEAR_PERFECT if sign > 0 else best.mean <= rows[0].mean / 20:
         columns = named(study.explaining_columns)
-        after = f"That is near perfect, mostly from {columns}. Is that known before you predict?"
+        after = f"That is near perfect. A tree relies most on {columns}. "
+        after += "Will you know those values when you predict?"
     return says + after
 
 
