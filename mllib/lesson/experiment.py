@@ -32,16 +32,7 @@ class Experiment:
         self.draw: Draw | None = None
         self.source, self._runner, self._problem = source, runner, ""
         self._element = embed(widget, self, runner.visitor)
-        parts = [
-            _toolbar(controls),
-            fold("More settings", _toolbar(more), "ml-more") if more else "",
-            self._element.text,
-            "<div class='ml-folds'>",
-            fold("The code that ran", source_of(source)) if source else "",
-            fold("In scikit-learn", code(sklearn)) if sklearn else "",
-            "<button data-action='share'>Link to this</button></div>",
-        ]
-        self._html = mo.Html(f"<div class='ml-card' data-figure='{name}'>{''.join(parts)}</div>")
+        self._toolbars = _toolbar(controls), _toolbar(more)
 
     def live(self, draw: Draw) -> None:
         """Decorate the function that draws this figure, in a cell of its own.
@@ -73,7 +64,17 @@ class Experiment:
             self._problem = str(error)
 
     def _display_(self) -> mo.Html:
-        return self._html
+        toolbar, more = self._toolbars
+        parts = [
+            toolbar,
+            fold("More settings", more, "ml-more") if more else "",
+            self._element.text,
+            "<div class='ml-folds'>",
+            fold("The code that ran", source_of(self.source)) if self.source else "",
+            fold("In scikit-learn", code(self.sklearn)) if self.sklearn else "",
+            "<button data-action='share'>Link to this</button></div>",
+        ]
+        return mo.Html(f"<div class='ml-card' data-figure='{self.name}'>{''.join(parts)}</div>")
 
 
 def embed(widget: AnyWidget, owner: object, visitor: bool) -> mo.ui.anywidget:

@@ -10,9 +10,16 @@ from types import CodeType
 from typing import Any, Literal, NamedTuple
 
 from marimo._ast.app import InternalApp, _Namespace
+from marimo._plugins.ui._core.ui_element import UIElement
+from marimo._runtime.state import State
+
+REACTIVE = (UIElement, State)  # a cell that reads one of these reruns when it changes
 
 # What marimo imports to start a notebook in a browser.
-BROWSER_MODULES = ("marimo._pyodide.bootstrap", "marimo._pyodide.pyodide_session")
+BROWSER_MODULES = (
+    "marimo._ast.load",
+    *(f"marimo._pyodide.{name}" for name in ("bootstrap", "notebook", "pyodide_session")),
+)
 
 
 class ControlGroup(_Namespace):
@@ -38,6 +45,11 @@ class Converted:
 
     def _convert_value(self, value: Any) -> Any:
         return self.convert(value)
+
+
+def set_value(control: Any, value: Any) -> None:
+    """Move one of a page's controls with no browser. Points are given as their token."""
+    control._value = control.convert(value) if control.setting.kind == "points" else value
 
 
 def run_marimo(*arguments: str) -> None:
@@ -79,6 +91,7 @@ class Cell(NamedTuple):
     defines: set[str]
     reads: set[str]
     body: CodeType | None  # all but the last expression, which is only shown
+    shown: CodeType | None
     is_setup: bool
 
 
@@ -88,7 +101,8 @@ def cells_of(notebook: Path) -> list[Cell]:
 
     app = load_app(str(notebook))
     found = InternalApp(app).cell_manager.valid_cells() if app else []
-    return [Cell(c._cell.defs, c._cell.refs, c._cell.body, c.name == "setup") for _, c in found]
+    cells = [(cell._cell, cell.name == "setup") for _, cell in found]
+    return [Cell(c.defs, c.refs, c.body, c.last_expr, is_setup) for c, is_setup in cells]
 
 
 def live_page(notebook: Path, runtime: str, mode: Literal["run", "edit"] = "run") -> str:

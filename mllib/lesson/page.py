@@ -35,6 +35,7 @@ from mllib.lesson.overview import overview
 from mllib.lesson.presenting import present_button
 from mllib.lesson.runner import Runner
 from mllib.lesson.search import search_button
+from mllib.lesson.source import button
 from mllib.viz.figure import FigureWidget, Row
 from mllib.viz.gestures import Drag
 from mllib.viz.runtime import page_script
@@ -72,16 +73,17 @@ class Page:
         if visitor:
             _tune_interpreter()
         self.name, self.question = lesson, question
+        self._is_lab = lesson.startswith("lab-")
         self.title, self.part, self.summary = title or lesson, part, summary
         self.controls: dict[str, Control] = {}
         self.figures: dict[str, Experiment] = {}
-        self.link = Link(mo.query_params().to_dict())
+        self.link = Link(mo.query_params().to_dict() if mo.running_in_notebook() else {})
         if not title:
             self.link.notes[f"This notebook cannot join a course: {NO_TITLE}"] = None
         self.runner = Runner(visitor)
         editing = visitor and mo.app_meta().mode == "edit"
         if sys.platform == "emscripten":  # there marimo always says "edit", but only labs are
-            editing = lesson.startswith("lab-")
+            editing = self._is_lab
         self.widget = PageWidget(visitor=visitor, editing=editing, notes=list(self.link.notes))
         hear = weakref.WeakMethod(self._hear)  # the widget must not keep the page alive
         self.widget.on_msg(lambda _, message, __: (method := hear()) and method(**message))
@@ -182,25 +184,27 @@ class Page:
         return mo.Html(f"<nav class='ml-neighbours' aria-label='Lessons'>{''.join(links)}</nav>")
 
     def _display_(self) -> mo.Html:
-        style = "".join(path.read_text(encoding="utf-8") for path in sorted(STATIC.glob("*.css")))
         others = {"index": "All lessons", "reference": "Reference"}
         links = "".join(_link(name, text) for name, text in others.items() if name != self.name)
-        is_lesson = self.name not in others and not self.name.startswith("lab-")
-        tools = search_button() + (present_button() if is_lesson else "")
-        static = ""
-        if self.runner.visitor and self.name not in others:
-            tools += "<button class='ml-button' data-action='share'>Share these settings</button>"
-        elif not self.runner.visitor and self.name != "reference":
+        tools, static = self._search, ""
+        if self.name not in others:
+            tools += "" if self._is_lab else present_button()
+            tools += button("Share these settings", "share")
+        if not self.runner.visitor and self.name != "reference":
             static = f"<p class='ml-note ml-copy'>{STATIC_NOTE}</p>"
         theme = "<button class='ml-button' data-action='theme' aria-label='Dark theme'></button>"
         return mo.Html(
-            f"<style>{style}</style><div class='ml-heading' data-page='{escape(self.name)}' "
+            f"<style>{_style()}</style><div class='ml-heading' data-page='{escape(self.name)}' "
             f"data-pages='{' '.join(self._course.pages)}'>"
             f"<div class='ml-kicker'>{links}<span>{escape(self.part)}</span></div>"
             f"<h1>{escape(self.title)}</h1><div class='ml-actions'>{tools}{theme}</div>"
             f"<p class='ml-question'>{escape(self.question)}</p>"
             f"{static}<div class='ml-notes' role='status'></div></div>{self._element.text}"
         )
+
+    @cached_property
+    def _search(self) -> str:
+        return search_button(self._course, self, self.runner.visitor)
 
     @cached_property
     def _course(self) -> Course:
@@ -244,6 +248,11 @@ class Page:
             else:
                 found.extend([item] if isinstance(item, Control | Presets) else item)
         return found
+
+
+@cache
+def _style() -> str:
+    return "".join(path.read_text(encoding="utf-8") for path in sorted(STATIC.glob("*.css")))
 
 
 @cache

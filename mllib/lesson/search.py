@@ -1,13 +1,12 @@
 """Searching the course from any page. The same data gives the definitions of terms in prose."""
 
-import sys
 from typing import Any
 
 import anywidget
 import marimo as mo
 import traitlets
 
-from mllib.lesson.course import Course, CourseError, current_course
+from mllib.lesson.course import Course
 from mllib.lesson.experiment import embed
 from mllib.lesson.glossary import glossary
 from mllib.lesson.outline import outline, page_titles
@@ -57,20 +56,15 @@ class IndexWidget(anywidget.AnyWidget):
             self.places = place_index(self.course)
 
 
-def search_button() -> str:
-    try:
-        widget = IndexWidget(current_course())
-    except CourseError:
-        return ""  # the page's own note names the fault
-    visitor = mo.app_meta().request is not None or sys.platform == "emscripten"
+def search_button(course: Course, owner: object, visitor: bool) -> str:
+    widget = IndexWidget(course)
     if not visitor:
         widget.fill("terms")
         widget.fill("places")
-    session = mo.query_params()  # it lasts as long as the visit does
     return (
         "<button class='ml-button' data-action='search' aria-label='Search the course' "
         "aria-keyshortcuts='/ Control+K' title='Search the course (/)'><span>Search</span></button>"
-        f"<span hidden>{embed(widget, session, visitor).text}</span>"
+        f"<span hidden>{embed(widget, owner, visitor).text}</span>"
     )
 
 

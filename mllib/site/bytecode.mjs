@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 const runtime = process.argv[2];
 const { loadPyodide } = await import(pathToFileURL(`${runtime}/pyodide.mjs`));
 const python = await loadPyodide({ packageBaseUrl: `${runtime}/` });
-await python.loadPackage("marimo-base");
+await python.loadPackage("micropip");
 python.mountNodeFS("/runtime", runtime);
 python.runPython(`
 from pathlib import Path

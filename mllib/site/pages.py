@@ -24,9 +24,12 @@ MISSING_FILE = (
     '\nRead a file as current_course().folder / "NAME.csv". '
     f"If its name is computed, list it under `files` in {LISTING}."
 )
+SLOW_START = "it will show nothing until Python has started."
 
+RUNTIME = "./runtime/"
 ASSETS = Path(str(files("marimo"))) / "_static"
 ASSETS_HOST = r"https://[\w./]+/@marimo-team/frontend@[\w.]+/dist/"
+LOST_SERVER_PICTURES = r'<link rel="preload" href="[^"]*" as="image"[^>]*>'  # a site has no server
 
 
 def export_site(
@@ -45,7 +48,7 @@ def export_site(
     if live:
         check_live_tools()
     head = (
-        f'<meta name="mllib-site" content="{" ".join(pages)}"{" data-live" * live}>'
+        f'<meta name="mllib-site" content="{" ".join(pages)}">'
         f'<link rel="license" href="./{NOTICES}"></head>'
     )
     scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
@@ -56,17 +59,22 @@ def export_site(
         workers, stop = ThreadPoolExecutor(2), Event()
 
         def export(name: str) -> str:
-            page = _static_page(copy, name, course, stop)  # for a live page, as a trial
-            if name in live_pages:
-                make = lab_page if name.startswith("lab-") else live_page
-                page = make(copy.path(name), "./runtime/")
-            (site / f"{name}.html").write_text(page.replace("</head>", head, 1), encoding="utf-8")
-            return name
+            page, note = _static_page(copy, name, course, stop), ""
+            marks = "data-site data-live" if live else "data-site"
+            if name in live_pages and name.startswith("lab-"):
+                page = lab_page(copy.path(name), RUNTIME)
+            elif name in live_pages and (obstacle := _obstacle(copy, name, stop)):
+                page, note = live_page(copy.path(name), RUNTIME), f": {SLOW_START} {obstacle}"
+            elif name in live_pages:
+                marks += f' data-lesson="{name}" data-python="{RUNTIME}worker.mjs"'
+            page = page.replace("<html ", f"<html {marks} ", 1).replace("</head>", head, 1)
+            (site / f"{name}.html").write_text(page, encoding="utf-8")
+            return f"{name}.html{note}"
 
         report(f"Exporting {len(pages)} pages")
         try:
-            for done, name in enumerate(workers.map(export, pages), start=1):
-                report(f"[{done}/{len(pages)}] {name}.html")
+            for done, said in enumerate(workers.map(export, pages), start=1):
+                report(f"[{done}/{len(pages)}] {said}")
         finally:
             stop.set()
             workers.shutdown(cancel_futures=True)
@@ -89,17 +97,30 @@ def _static_page(copy: Course, name: str, original: Course, stop: Event) -> str:
     file.touch()
     try:
         options = ("--no-include-code", "--no-sandbox", "-o", file)
-        command = ("marimo", "export", "html", copy.path(name), *options)
-        # A lab finds the course's modules too. In this folder, a relative path finds nothing.
-        modules = os.pathsep.join(filter(None, [os.getenv("PYTHONPATH"), str(copy.folder)]))
-        run_module(*command, stop=stop, cwd=file.parent, env=os.environ | {"PYTHONPATH": modules})
+        _run_in(copy, stop, "marimo", "export", "html", copy.path(name), *options)
     except ProgramError as error:
         failure = cell_failure(file.read_text(encoding="utf-8"), error.said) or str(error)
     else:
         page = file.read_text(encoding="utf-8")
         is_unfinished = name.startswith("lab-")  # its figures may wait for the learner's code
         if is_unfinished or not (failure := figure_failure(page)):
-            return re.sub(ASSETS_HOST, "./", page)
+            return re.sub(LOST_SERVER_PICTURES, "", re.sub(ASSETS_HOST, "./", page))
     failure = failure.replace(str(copy.folder), str(original.folder))
     advice = MISSING_FILE if re.search("FileNotFound|No such file|not found", failure) else ""
     raise SiteError(f"{original.path(name)} failed, so nothing was exported.\n{failure}{advice}")
+
+
+def _obstacle(copy: Course, name: str, stop: Event) -> str:
+    """Why a lesson needs marimo's own live page, if it does."""
+    try:
+        _run_in(copy, stop, "mllib.site.worker", copy.path(name))
+    except ProgramError as error:
+        return error.said.strip().rpartition("\n")[2] or "It stopped without a message."
+    return ""
+
+
+def _run_in(copy: Course, stop: Event, module: str, *arguments: str | Path) -> None:
+    """A lab finds the course's modules too, and a relative path finds nothing."""
+    modules = os.pathsep.join(filter(None, [os.getenv("PYTHONPATH"), str(copy.folder)]))
+    environment = os.environ | {"PYTHONPATH": modules}
+    run_module(module, *arguments, stop=stop, cwd=copy.folder.parent, env=environment)

@@ -7,6 +7,7 @@ installed. Only compiled packages are fetched, in their WebAssembly builds.
 import hashlib
 import json
 import re
+import shutil
 import tarfile
 import tempfile
 import zipfile
@@ -35,6 +36,14 @@ BROWSER = {
 PURE = ("marimo", "altair", "anywidget")
 FETCHED = ("numpy>=2.2,<3", "msgspec>=0.22,<1", "rpds-py", "micropip>=0.11,<0.12", "pyodide-http<1")
 UNUSED = ("jupyterlab-widgets", "psutil", "widgetsnbextension")
+FOR_THE_EDITOR = (  # and so for labs. Lessons do without them.
+    *("asttokens", "docutils", "executing", "jedi", "micropip", "parso", "prompt-toolkit"),
+    *("pure-eval", "pyodide-http", "stack-data", "wcwidth"),
+)
+NATIVE_ONLY = (
+    *("marimo/_static/", "marimo/_lsp/", "marimo/_tutorials/", "mllib/notebooks/"),
+    *("mllib/tables/", "mllib/course/workbench/"),
+)
 
 
 def build_runtime(
@@ -43,6 +52,7 @@ def build_runtime(
     """Fill `folder` with a Pyodide distribution that holds these packages and mllib."""
     folder.mkdir(parents=True)
     _fetch_pyodide(folder)
+    shutil.copy(Path(__file__).with_name("worker.mjs"), folder)
     options = ("--no-deps", "--only-binary=:all:", *PLATFORM)
     run_module("pip", "download", *options, "--dest", folder, *fetched)
     for package in _with_dependencies(pure):
@@ -98,7 +108,7 @@ def _portable(contents: Iterable[tuple[str, Path]]) -> dict[str, bytes]:
         name: path.read_bytes()
         for name, path in contents
         if path.suffix not in (".so", ".pyd", ".pyc", ".pyi", ".jpg")
-        and not name.startswith(("..", "marimo/_static/", "marimo/_lsp/", "mllib/notebooks/"))
+        and not name.startswith(("..", *NATIVE_ONLY))
         and not re.search(r"\.dist-info/(METADATA|RECORD|WHEEL|direct_url\.json)$", name)
     }
 
@@ -115,8 +125,9 @@ def _write_wheel(folder: Path, name: str, version: str, contents: dict[str, byte
 
 
 def _write_lock(folder: Path) -> None:
-    """List our wheels in place of Pyodide's. A page asks for marimo, which brings all the rest."""
+    """List our wheels in place of Pyodide's. A lab asks for micropip, and a lesson for mllib."""
     wheels = {parse_wheel_filename(path.name)[0]: path for path in sorted(folder.glob("*.whl"))}
+    depends = {"micropip": list(wheels), "mllib-course": wheels.keys() - FOR_THE_EDITOR}
     lock = json.loads((folder / "pyodide-lock.json").read_bytes())
     lock["packages"] = {
         name: {
@@ -127,7 +138,7 @@ def _write_lock(folder: Path) -> None:
             "install_dir": "site",
             "package_type": "package",
             "imports": [],
-            "depends": [other for other in wheels if other != name == "marimo-base"],
+            "depends": sorted(set(depends.get(name, ())) - {name}),
         }
         for name, path in wheels.items()
     }

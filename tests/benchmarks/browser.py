@@ -23,6 +23,12 @@ from tests.browser.harness import NOTEBOOKS, Visit, chromium, serve
 from tests.notebooks.driver import LESSONS, Lesson
 
 FLOOR = Path(__file__).with_name("floor.py")
+HEADINGS = """| Lesson | Figure | Slider | First, p50 / p95 ms | x floor | Settled, ms | Shift |
+|---|---|---|--:|--:|--:|--:|"""
+TEXT_SHOWN = "document.body?.innerText.includes('floor is at 0')"
+SHOWN = """document.querySelector('[data-figure] marimo-anywidget')?.shadowRoot
+  ?.querySelector('figure:is([data-state=done], [data-state=partial]) .body')
+  ?.checkVisibility({ visibilityProperty: true })"""
 
 # The workbench shows the sliders of one model at a time.
 MODELS = ["forest", "tree", "boosting", "network", "linear", "linear&target=5"]
@@ -102,16 +108,17 @@ def launch(browser: Browser, notebook: Path, ready: str) -> float:
     return float(np.median(times))
 
 
-def floor(browser: Browser) -> float:
-    with serve(FLOOR) as url:
-        visit = Visit(browser)
-        visit.page.goto(url)
-        visit.page.get_by_text("The floor is at 0").wait_for()
-        visit.page.wait_for_timeout(1000)
-        root, thumb = visit.page.locator("body"), visit.page.get_by_role("slider")
-        laps = [press(visit, root, thumb, "ArrowRight")[0] for _ in range(60)]
-        visit.page.close()
-    return float(np.percentile(laps, 95))
+def floor(browser: Browser, url: str) -> float:
+    visit = Visit(browser)
+    visit.page.goto(url)
+    visit.page.get_by_text("The floor is at 0").wait_for()
+    visit.page.wait_for_timeout(1000)
+    root, thumb = visit.page.locator("body"), visit.page.get_by_role("slider")
+    laps = [press(visit, root, thumb, "ArrowRight")[0] for _ in range(60)]
+    visit.page.close()
+    p50, p95 = np.percentile(laps, [50, 95])
+    print(f"| text only | | | {p50:.0f} / {p95:.0f} | 1 | | |", flush=True)
+    return float(p95)
 
 
 def walk(visit: Visit, figure: str, name: str, presses: int, patient: bool = True) -> np.ndarray:
@@ -139,27 +146,26 @@ def change(visit: Visit, figure: str, tokens: dict[str, str], patient: bool = Tr
     return visit.page.evaluate("window.lap")[1]
 
 
-def sliders(browser: Browser, lesson: str, args: argparse.Namespace, floor_ms: float) -> None:
+def sliders(browser: Browser, lesson: str, url: str, args, floor_ms: float) -> None:
     heavy = {}
     if args.heavy:
         offline = Lesson(lesson)
         heavy = {figure: costliest(offline, figure) for figure in offline.page.figures}
     timed = set()
-    with serve(NOTEBOOKS / f"{lesson}.py") as url:
-        for query in VISITS.get(lesson, [""]):
-            visit = Visit(browser).open(f"{url}?{query}")
-            for figure in visit.names:
-                visit.settled(figure)
-            for figure in visit.names:
-                names = visit.card(figure).locator(".ml-slider").evaluate_all(REACHABLE)
-                names = [n for n in names if n in (args.only or names) and (figure, n) not in timed]
-                timed |= {(figure, name) for name in names}
-                if names:
-                    settings = {k: v for k, v in heavy.get(figure, {}).items() if k not in query}
-                    for name, row in timings(visit, figure, names, settings, args, floor_ms):
-                        print(f"| {lesson} | {figure} | {name} | {row} |", flush=True)
-            print(*visit.faults, sep="\n", end="")
-            visit.page.close()
+    for query in VISITS.get(lesson, [""]):
+        visit = Visit(browser).open(f"{url}?{query}")
+        for figure in visit.names:
+            visit.settled(figure)
+        for figure in visit.names:
+            names = visit.card(figure).locator(".ml-slider").evaluate_all(REACHABLE)
+            names = [n for n in names if n in (args.only or names) and (figure, n) not in timed]
+            timed |= {(figure, name) for name in names}
+            if names:
+                settings = {k: v for k, v in heavy.get(figure, {}).items() if k not in query}
+                for name, row in timings(visit, figure, names, settings, args, floor_ms):
+                    print(f"| {lesson} | {figure} | {name} | {row} |", flush=True)
+        print(*visit.faults, sep="\n", end="")
+        visit.page.close()
 
 
 def timings(visit: Visit, figure: str, names: list[str], settings: dict, args, floor_ms: float):
@@ -171,7 +177,7 @@ def timings(visit: Visit, figure: str, names: list[str], settings: dict, args, f
         visit.page.wait_for_timeout(100)
         first, last, shift = walk(visit, figure, name, args.presses, patient=not settings).T
         p50, p95 = np.percentile(first, [50, 95])
-        ratio = f"{p95 / floor_ms:.2f}{' missed' * bool(p95 > 1.6 * floor_ms)}"
+        ratio = f"{p95 / floor_ms:.2f}{' missed' * bool(p95 > args.goal * floor_ms)}"
         last_ms = settled or np.percentile(last, 95)
         yield name, f"{p50:.0f} / {p95:.0f} | {ratio} | {last_ms:.0f} | {shift.sum():.3f}"
     if settings:
@@ -187,23 +193,24 @@ def main() -> None:
     parser.add_argument("--only", nargs="+")
     parser.add_argument("--heavy", action="store_true")
     parser.add_argument("--launch", action="store_true", help="time only the launches")
+    parser.add_argument("--sliders", action="store_true", help="time only the sliders")
+    parser.set_defaults(goal=1.6)
     args = parser.parse_args()
     lessons = args.lessons or sorted(set(LESSONS) - {"index"})
     with chromium() as browser:
-        print("| Lesson | Figure | Slider | First, p50 / p95 ms | x floor | Settled, ms | Shift |")
-        print("|---|---|---|--:|--:|--:|--:|")
-        floor_ms = floor(browser)
-        print(f"| text only | | | {floor_ms:.0f} | 1 | | |", flush=True)
-        for lesson in [] if args.launch else lessons:
-            sliders(browser, lesson, args, floor_ms)
-        if args.only or args.heavy:
+        if not args.launch:
+            print(HEADINGS)
+            with serve(FLOOR) as url:
+                floor_ms = floor(browser, url)
+            for lesson in lessons:
+                with serve(NOTEBOOKS / f"{lesson}.py") as url:
+                    sliders(browser, lesson, url, args, floor_ms)
+        if args.only or args.heavy or args.sliders:
             return
-        base = launch(browser, FLOOR, "document.body?.textContent.includes('floor is at 0')")
+        base = launch(browser, FLOOR, TEXT_SHOWN)
         print(f"\n| Lesson | Launch, s | Times text only ({base:.2f} s) |\n|---|--:|--:|")
-        drawn = """document.querySelector('[data-figure] marimo-anywidget')?.shadowRoot
-            ?.querySelector('figure:is([data-state=done], [data-state=partial])')"""
         for lesson in lessons:
-            seconds = launch(browser, NOTEBOOKS / f"{lesson}.py", drawn)
+            seconds = launch(browser, NOTEBOOKS / f"{lesson}.py", SHOWN)
             print(f"| {lesson} | {seconds:.2f} | {seconds / base:.2f} |", flush=True)
 
 

@@ -66,9 +66,13 @@ def host(folder: Path):
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(profile: str = "") -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
+        options = {"executable_path": CHROMIUM, "args": ["--disable-gpu"]}
+        if profile:
+            browser = playwright.chromium.launch_persistent_context(profile, **options)
+        else:
+            browser = playwright.chromium.launch(**options)
         yield browser
         browser.close()
 
@@ -91,7 +95,7 @@ class Visit:
 
         def note(error: str) -> None:
             if not re.search(expected, error):
-                self.faults.append(error[:500])
+                self.faults.append(error if len(error) < 900 else f"{error[:450]}…{error[-450:]}")
 
         self.page.on("pageerror", lambda error: note(str(error.stack)))
         self.page.on("console", lambda message: message.type == "error" and note(message.text))
@@ -107,6 +111,7 @@ class Visit:
         self.page.goto(url)
         self.wait_for(self.page.locator(".ml-neighbours"))
         self.wait_for(self.page.locator(".output:visible"))  # marimo hides a page at first
+        self.wait_for(self.page.locator("html:not([data-python]), .ml-notice:empty"))  # awake
         return self
 
     def wait_for(self, thing: Locator) -> None:

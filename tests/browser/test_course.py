@@ -16,9 +16,13 @@ from mllib.site.pages import ASSETS, ASSETS_HOST
 from tests.authoring import write_files
 from tests.browser.downloads import check_numbers
 from tests.browser.harness import ROOT, host, listening, spot
+from tests.browser.live_site import (
+    check_a_link_never_shows_the_defaults,
+    check_a_move_before_python_starts,
+)
 from tests.browser.test_labs import check_live_lab
 from tests.programs import MLLIB, needed
-from tests.site.lecturer import OWN_COUNT, use_own_files
+from tests.site.lecturer import OWN_COUNT, edit, use_own_files
 
 
 @pytest.fixture
@@ -93,13 +97,17 @@ def test_a_live_site_is_built_without_uv_and_its_sliders_work(visit, folder):
     subprocess.run([*MLLIB, "copy", course], check=True)
     subprocess.run([*MLLIB, "new", course / "rent.py"], check=True)
     use_own_files(course / "rent.py")
+    subprocess.run([*MLLIB, "new", course / "plain.py"], check=True)
+    cell = "@app.cell\ndef _(depth):\n    mo.md(f'It is {depth.value} deep.')\n\n\n"
+    edit(course / "plain.py", "if __name__", f"{cell}if __name__")
     subprocess.run([*MLLIB, "new", course / "neighbours.py"], check=True)
     write_files(course)
     (course / "marks.csv").write_text("private")
     export = [*MLLIB, "export", site.name, "--from", course.name, "--only"]
-    live = [*export, "forests", "regression", "rent", "neighbours", "--live"]
+    live = [*export, "forests", "regression", "rent", "neighbours", "plain", "--live"]
     said = subprocess.check_output(live, cwd=folder, env=environment, text=True)
     assert re.findall(r"Also published: (\S+)", said) == ["data/rent.csv", "housing.py"]
+    assert re.findall(r"(\w+).html: it will show nothing", said) == ["plain"]
     with ZipFile(next(site.glob("runtime/mllib_published*"))) as wheel:
         assert not re.search("marks|trees.py", " ".join(wheel.namelist()))
     with listening(*MLLIB, "preview", site, "--headless", "--port", "{port}") as url:
@@ -115,6 +123,10 @@ def test_a_live_site_is_built_without_uv_and_its_sliders_work(visit, folder):
         expect(visit.page.get_by_text("This is a static copy")).to_be_hidden()
         visit.open(url + "neighbours.html").move_first_slider()  # the authoring page's lesson
         assert "highest accuracy" in visit.says("choose")
+        check_a_move_before_python_starts(visit, url)
+        check_a_link_never_shows_the_defaults(visit, url)
+        visit.open(url + "plain.html").move_first_slider()
+        expect(visit.page.get_by_text("It is 1 deep.")).to_be_visible()
         check_live_lab(visit, url)
 
     parts = re.split(r"^={80}\n(.*)\n={80}$", (site / NOTICES).read_text("utf-8"), flags=re.M)

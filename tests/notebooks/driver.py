@@ -21,7 +21,7 @@ from marimo._runtime import dataflow
 
 from mllib.lesson.controls import Control, Edit, Edits
 from mllib.lesson.course import Course
-from mllib.lesson.marimo_internals import ControlGroup
+from mllib.lesson.marimo_internals import ControlGroup, set_value
 from tests.notebooks.claims import Shown, check_claims
 from tests.notebooks.scales import check_scales
 
@@ -67,8 +67,7 @@ class Lesson:
     def set(self, settings: dict) -> None:
         """Set these controls, and put all others at their defaults."""
         for control in self.page.controls.values():
-            value = settings.get(control.setting.name, control.setting.default)
-            control._value = Edits.parse(value) if control.setting.kind == "points" else value
+            set_value(control, settings.get(control.setting.name, control.setting.default))
 
     def draw(self, name: str, **settings) -> dict:
         """A figure's last frame at these settings."""

@@ -6,7 +6,6 @@ import runpy
 import subprocess
 import sys
 import tomllib
-from unittest.mock import patch
 
 import pytest
 
@@ -27,8 +26,7 @@ def folder(tmp_path):
 def shown(notebook):
     """The HTML of a notebook's outputs, and its page."""
     outputs, names = runpy.run_path(str(notebook))["app"].run()
-    with patch("mllib.lesson.page.search_button", str):  # it needs a running notebook
-        heading = names["page"]._display_().text
+    heading = names["page"]._display_().text
     html = [heading, *(getattr(output, "text", "") for output in outputs)]
     return re.sub("<style>.*?</style>", "", "".join(html), flags=re.S), names["page"]
 

@@ -23,19 +23,23 @@ const controls = {
 
   get(name) {
     const node = this.node(name);
+    if (node && kernel.linked?.has(name)) return kernel.linked.get(name);
     if (!node || !marimo.isMounted(node)) return undefined;
     const { kind, tokens } = this.about(node);
     return kind === "points" ? marimo.value(node) : tokens[this.position(node)];
   },
 
+  allows(node, token) {
+    const { kind, tokens, most } = this.about(node);
+    return kind === "points" ? token.split("*").length <= most : tokens.includes(token);
+  },
+
   set(name, token) {
     const node = this.node(name);
-    if (!node || !kernel.isLive || this.get(name) === token) return;
-    const { kind, tokens, labels, most } = this.about(node);
+    if (!node || !kernel.isLive || this.get(name) === token || !this.allows(node, token)) return;
+    const { kind, tokens, labels } = this.about(node);
     const at = tokens.indexOf(token);
-    if (kind === "points" ? token.split("*").length > most : at < 0) return;
-    const value = { slider: at, menu: [labels[at]], switch: at === 1, points: token }[kind];
-    marimo.setValue(node, value);
+    marimo.setValue(node, { slider: at, menu: [labels[at]], switch: at === 1, points: token }[kind]);
   },
 
   setNearest(name, number) {

@@ -5,7 +5,12 @@ const LOST =
   "will carry on when the server is back. If the server was stopped, start it again.";
 const PATIENCE = 12; // beats that marimo may take to reconnect to a server that is up
 
-const kernel = {
+const isUnfinished = ({ frame }) => ["waiting", "partial"].includes(frame.state);
+
+/** Python serves the figures on screen first. Hearing nothing, it takes the visitor to have left. */
+const whatIsSeen = () => ({ on_screen: [...figures].filter(({ near }) => near).map(({ name }) => name), hidden: document.hidden });
+
+const marimoKernel = {
   start(model, signal) {
     Object.assign(this, { model, inDoubt: Boolean(this.model), behind: 0, unconnected: 0 });
     const hear = (message) => this.hear(message);
@@ -27,11 +32,8 @@ const kernel = {
     return this.isLive && !this.model.get("editing");
   },
 
-  /** Say which figures are on screen. Hearing nothing, Python takes the visitor to have left. */
   tell(more = {}) {
-    if (!this.isLive || !marimo.isConnected) return;
-    const on_screen = [...figures].filter(({ near }) => near).map(({ name }) => name);
-    this.model.send({ on_screen, hidden: document.hidden, ...more });
+    if (this.isLive && marimo.isConnected) this.model.send({ ...whatIsSeen(), ...more });
   },
 
   /** Once a second. While anything may have been lost, ask Python what it has. */
@@ -42,7 +44,7 @@ const kernel = {
     this.inDoubt ||= !marimo.isConnected || (this.behind > 1 && serials === this.serials);
     this.serials = serials;
     if (this.inDoubt) this.recovery ??= this.recover().finally(() => (this.recovery = null));
-    else if ([...figures].some(({ frame }) => ["waiting", "partial"].includes(frame.state))) this.tell();
+    else if ([...figures].some(isUnfinished)) this.tell();
   },
 
   async recover() {
@@ -67,10 +69,12 @@ const kernel = {
   },
 };
 
+const kernel = document.documentElement.dataset.python ? workerKernel : marimoKernel;
+
 /** One message for the whole page, fixed to the foot of the window. */
 const notice = {
-  show(text) {
-    this.node ??= document.body.appendChild(element("p", { className: "ml-notice", role: "alert" }));
-    setText(this.node, text);
+  show(textContent, tone = "") {
+    this.node ??= document.body.appendChild(element("p"));
+    update(this.node, { className: `ml-notice ${tone}`, role: tone ? "status" : "alert", textContent });
   },
 };

@@ -12,7 +12,7 @@ const courseIndex = {
     const model = globalThis.mllibIndex;
     model?.off(`change:${part}`, callback);
     model?.on(`change:${part}`, callback);
-    if (kernel.isLive) model?.send({ part });
+    if (!this.get(part)) model?.send({ part });
   },
 };
 

@@ -2,6 +2,7 @@
 
 /** marimo adds cells as they finish, so this runs again as the page grows. */
 function dressPage() {
+  kernel.dress?.();
   for (const node of controls.all()) controls.dress(node);
   update(marimo.app, { role: "main" });
   update(document.querySelector("[data-action=theme]"), { ariaPressed: String(isDark()) });
@@ -12,13 +13,14 @@ function dressPage() {
 }
 
 function controlChanged(nodes) {
-  address.keep((nodes.find((node) => figureOf(node)?.near) ?? nodes[0]).closest("[data-figure]").dataset.figure);
   for (const node of nodes) {
     controls.dress(node);
     figureOf(node)?.mark();
-    for (const other of controls.all()) {
-      if (controls.about(other).resets?.includes(node.dataset.control)) controls.set(other.dataset.control, "");
-    }
+  }
+  if (kernel.isShowingLink) return;
+  address.keep((nodes.find((node) => figureOf(node)?.near) ?? nodes[0]).closest("[data-figure]").dataset.figure);
+  for (const other of controls.all()) {
+    if (controls.about(other).resets?.includes(nodes[0].dataset.control)) controls.set(other.dataset.control, "");
   }
 }
 

@@ -24,6 +24,7 @@ class FigureView {
     this.node.dataset.name = name;
     host.append(this.node);
     this.shown = { state: "waiting" };
+    this.hideDefaults = Boolean(kernel.frames); // in a live site, the page's own frame is not that of a link's settings
     this.mark();
 
     this.observers = [
@@ -70,7 +71,7 @@ class FigureView {
   }
 
   get frame() {
-    return this.model.get("frame");
+    return kernel.frames?.get(this.name) ?? this.model.get("frame");
   }
 
   /** Whether Python's newest frame was made for other settings than the controls now show. */
@@ -87,6 +88,8 @@ class FigureView {
   mark() {
     const state = controls.differing(this.shown.settings).length ? "waiting" : this.shown.state;
     this.node.dataset.state = state;
+    this.hideDefaults &&= !kernel.frames.has(this.name) && controls.differing(this.frame.settings).length > 0;
+    this.node.classList.toggle("blank", this.hideDefaults);
     for (const button of this.savers) update(button, { disabled: state !== "done" });
     update(this.pin, { disabled: state !== "done" && Object.keys(this.pinned).length === 0 });
     if (state !== "waiting") this.markPrompt();
