@@ -24,6 +24,7 @@ BAD_SETTINGS = (ValueError, DivergenceError)  # any other exception is a bug
 
 NEVER = float("-inf")
 TURN_SECONDS = 0.01  # of work, before other figures get a chance
+GLANCE_SECONDS = 0.002  # of work, before its pace is judged
 PAINT_SECONDS = 0.05  # left free after a first frame, for it to reach the screen
 FRAME_SECONDS = 0.12  # between partial frames
 IDLE_SECONDS = 1.5  # with no control moved, before figures off screen get their turn
@@ -178,9 +179,12 @@ def frames_of(draw: Draw, is_due: Callable[[], bool]) -> Iterator[Frame | None]:
         return
     if not isinstance(drawing, Follow):
         raise TypeError("A figure's live function must return a Frame or a Follow.")
-    turn_ends, drawn = time.monotonic() + TURN_SECONDS, [None] * len(drawing.studies)
+    turn_began, drawn = time.monotonic(), [None] * len(drawing.studies)
     for progress, newest in _side_by_side(drawing.studies):
-        if progress < 1 and time.monotonic() < turn_ends:
+        worked = time.monotonic() - turn_began
+        # A first frame waits for the end of the turn only if the work may be finished by then.
+        is_long = drawn[0] is None and 0 < progress < worked / (2 * TURN_SECONDS)
+        if progress < 1 and worked < (GLANCE_SECONDS if is_long else TURN_SECONDS):
             continue
         frame = None
         is_news = all(r is not None for r in newest) and any(map(is_not, newest, drawn))
@@ -189,7 +193,7 @@ def frames_of(draw: Draw, is_due: Callable[[], bool]) -> Iterator[Frame | None]:
         if frame:  # results that do not know their progress leave it to the frame
             frame.progress = progress or min(frame.progress, 0.99)
         yield frame
-        turn_ends = time.monotonic() + TURN_SECONDS
+        turn_began = time.monotonic()
     raise RuntimeError("The studies ended without a frame.")
 
 

@@ -1,15 +1,15 @@
 """Labs on a learner's own computer, and in a live site."""
 
-import ast
 import json
 import os
 import tempfile
 from pathlib import Path
 
-from mllib.lesson.course import PACKAGE
+from mllib.lesson.course import PACKAGE, Course
 from mllib.lesson.marimo_internals import live_page
 from mllib.site.courses import find_course
 from mllib.site.notebooks import ENVIRONMENT_CHECK, SETUP
+from mllib.site.selection import Selection
 from mllib.site.tools import SiteError
 
 SCRIPTS = (
@@ -34,18 +34,12 @@ def labs_here() -> dict[str, Path]:
     return {path.stem: path for path in files if b"marimo.App(" in path.read_bytes()}
 
 
-def helpers_of(file: Path, folders: tuple[Path, ...]) -> set[Path]:
-    """The modules in these folders that a file imports, directly or through one another."""
-    found, waiting = set(), [file]
-    while waiting:
-        nodes = list(ast.walk(ast.parse(waiting.pop().read_bytes())))
-        names = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
-        names += [a.name for node in nodes if isinstance(node, ast.Import) for a in node.names]
-        for path in (folder / f"{name}.py" for name in names for folder in folders):
-            if path.is_file() and path not in found:
-                found.add(path)
-                waiting.append(path)
-    return found
+def helpers_of(lab: Path) -> dict[Path, Path]:
+    """The course's modules that a lab imports, by the paths that they need beside a copy of it."""
+    course = Course(lab.parents[1])
+    modules = Selection(course, ()).code(f"lab-{lab.stem}").keys() - {lab}
+    homes = (lab.parent, course.folder)
+    return {next(m.relative_to(h) for h in homes if m.is_relative_to(h)): m for m in modules}
 
 
 def blank_copy(lab: Path, more_setup: str = "") -> str:
@@ -62,10 +56,10 @@ def copy_lab(name: str) -> Path:
         raise SiteError(f"There is no lab called {name!r}. The labs: {', '.join(labs) or 'none'}.")
     lab, copy = labs[name], Path(f"{name}_lab.py")
     print(f"Opening your work in {copy}" if copy.exists() else f"Copied the lab to {copy}")
-    helpers = helpers_of(lab, (lab.parent, lab.parents[1]))
-    files = {Path(helper.name): helper.read_text(encoding="utf-8") for helper in helpers}
+    files = {path: module.read_text(encoding="utf-8") for path, module in helpers_of(lab).items()}
     for path, text in (files | {copy: blank_copy(lab)}).items():
         if not os.path.lexists(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
             with path.open("x", encoding="utf-8") as file:
                 file.write(text)
     return copy
@@ -82,7 +76,7 @@ def open_lab(name: str, port: int | None, headless: bool) -> None:
 
 def lab_page(lab: Path, runtime: str) -> str:
     """marimo's editor, running in the visitor's browser, with a bar that looks after their work."""
-    blank = blank_copy(lab, FIND_HELPERS if helpers_of(lab, (lab.parent, lab.parents[1])) else "")
+    blank = blank_copy(lab, FIND_HELPERS if helpers_of(lab) else "")
     with tempfile.TemporaryDirectory() as scratch:
         (copy := Path(scratch, lab.name)).write_text(blank, encoding="utf-8")
         page = live_page(copy, runtime, "edit")

@@ -56,7 +56,7 @@ class Selection:
         """The helper modules and data files of these pages."""
         found = set(self._listed())
         for page in pages:
-            code = self._code(page)
+            code = self.code(page)
             nodes = [node for tree in code.values() for node in ast.walk(tree)]
             values = {node.value for node in nodes if isinstance(node, ast.Constant)}
             names = [text for text in values if isinstance(text, str) and _stays_inside(text)]
@@ -85,7 +85,7 @@ class Selection:
 
     def _check_for_browser(self, page: str) -> None:
         """Refuse what runs on this computer, but would fail for a visitor."""
-        notebook, code = self.course.path(page), self._code(page)
+        notebook, code = self.course.path(page), self.code(page)
         for path, tree in code.items():
             for module in _imports(tree):
                 top = module.partition(".")[0]
@@ -103,7 +103,7 @@ class Selection:
                 "Use current_course().folder, from mllib.lesson.course."
             )
 
-    def _code(self, page: str) -> dict[Path, ast.Module]:
+    def code(self, page: str) -> dict[Path, ast.Module]:
         """A page's notebook, and the helper modules that it imports, directly or not."""
         code: dict[Path, ast.Module] = {}
         waiting = [self.course.path(page)]
