@@ -8,7 +8,15 @@ import numpy as np
 
 from mllib.arrays import Array, Data, Floats, Seed
 from mllib.model_selection.scoring import Scoring, method_for, score_answers
-from mllib.validation import as_labels, as_matrix, as_rng, check_choice, check_int, check_number
+from mllib.validation import (
+    as_labels,
+    as_matrix,
+    as_rng,
+    as_vector,
+    check_choice,
+    check_int,
+    check_number,
+)
 
 CELLS = 2**20  # altered copies of X are predicted together, up to this many numbers at a time
 
@@ -66,6 +74,7 @@ def partial_dependence(
     *,
     grid_resolution: int = 100,
     percentiles: tuple[float, float] = (0.05, 0.95),
+    custom_values: dict[int | str, Data] | None = None,
 ) -> Dependence:
     """The mean prediction when every row has these features set to each point of a grid.
 
@@ -76,7 +85,12 @@ def partial_dependence(
     columns = [_position(feature, names, matrix.shape[1]) for feature in asked]
     if not columns or len(set(columns)) < len(columns):
         raise ValueError(f"features must name one or more different columns; got {features!r}.")
-    grids = [_grid(matrix[:, j], grid_resolution, percentiles) for j in columns]
+    grids = [
+        as_vector(custom_values[feature], name="custom_values")
+        if custom_values and feature in custom_values
+        else _grid(matrix[:, j], grid_resolution, percentiles)
+        for feature, j in zip(asked, columns, strict=True)
+    ]
     shape = [len(grid) for grid in grids]
 
     def versions() -> Iterator[Floats]:

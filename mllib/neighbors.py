@@ -29,11 +29,18 @@ def smallest(D: Floats, k: int) -> tuple[Floats, Ints]:
     return least, columns
 
 
-def nearest_neighbors(X: Floats, queries: Floats, k: int) -> tuple[Floats, Ints]:
-    """The distances from each query to its k nearest rows of X, and those rows' positions."""
+def nearest_neighbors(
+    X: Floats, queries: Floats, k: int, skip_self: bool = False
+) -> tuple[Floats, Ints]:
+    """The distances from each query to its k nearest rows of X, and those rows' positions.
+
+    With `skip_self`, the queries are the rows of X, and none is its own neighbour.
+    """
     squares, positions = np.empty((len(queries), k)), np.empty((len(queries), k), np.intp)
     for block in row_blocks(len(queries), len(X) // 4, at_least=32):
         D2 = squared_distances_by_product(X, queries[block])
+        if skip_self:
+            np.fill_diagonal(D2[:, block], np.inf)
         squares[block], positions[block] = smallest(D2, k)
     return np.sqrt(squares), positions
 
@@ -51,12 +58,17 @@ class KNeighbors(Estimator):
     weights: Literal["uniform", "distance"] = "uniform"
 
     def kneighbors(
-        self, X: Data, n_neighbors: int | None = None, return_distance: bool = True
+        self, X: Data = None, n_neighbors: int | None = None, return_distance: bool = True
     ) -> Any:
-        """The distances and positions of each row's neighbours, nearest first."""
-        queries = centred(self._check_query(X), self._origin)
-        k = _check_count(self.n_neighbors if n_neighbors is None else n_neighbors, len(self._rows))
-        distances, positions = nearest_neighbors(self._rows, queries, k)
+        """The distances and positions of each row's neighbours, nearest first.
+
+        Without X, they are each training row's neighbours among the other training rows.
+        """
+        self._require_fitted()
+        queries = self._rows if X is None else centred(self._check_query(X), self._origin)
+        k = self.n_neighbors if n_neighbors is None else n_neighbors
+        k = _check_count(k, len(self._rows) - (X is None))
+        distances, positions = nearest_neighbors(self._rows, queries, k, skip_self=X is None)
         return (distances, positions) if return_distance else positions
 
     def _remember_rows(self, X: Data) -> int:

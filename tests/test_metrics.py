@@ -131,7 +131,7 @@ def test_curves_and_their_areas(seed, drop, classes):
     truth, _, scores, w = small_case(seed, classes)
     options = {"sample_weight": w} | ({"pos_label": "no"} if "no" in classes else {})
     agree("roc_curve", truth, scores, drop_intermediate=drop, **options)
-    agree("precision_recall_curve", truth, scores, **options)
+    agree("precision_recall_curve", truth, scores, drop_intermediate=drop, **options)
     agree("average_precision_score", truth, scores, **options)
     agree("brier_score_loss", truth, scores, **options)
     if w is None or w.all():
@@ -151,6 +151,7 @@ def test_other_options():
     agree("auc", np.sort(A), B)
     agree("auc", np.sort(A)[::-1], B)
     agree("balanced_accuracy_score", TRUTH, GUESS, adjusted=True)
+    agree("brier_score_loss", TRUTH, P, scale_by_half=True)
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ def test_equals_scikit_learn(k, weights):
     theirs = neighbors.KNeighborsClassifier(k, weights=weights).fit(X, labels)
     assert_allclose(ours.predict_proba(QUERIES), theirs.predict_proba(QUERIES))
     assert_array_equal(ours.predict(QUERIES), theirs.predict(QUERIES))
-    assert_allclose(ours.kneighbors(QUERIES), theirs.kneighbors(QUERIES))
+    assert_allclose(ours.kneighbors(), theirs.kneighbors())
     models = (m(k, weights=weights) for m in (KNeighborsRegressor, neighbors.KNeighborsRegressor))
     assert_allclose(*(model.fit(X, Y).predict(QUERIES) for model in models))
 
@@ -48,15 +48,15 @@ def test_repeated_points_with_opposite_labels_share_the_vote():
 
 def test_groups_far_apart_keep_their_small_distances():
     rows = np.r_[X, X + 1e9]
-    distances, _ = KNeighborsRegressor().fit(rows, np.r_[Y, Y]).kneighbors(rows)
+    distances, _ = KNeighborsRegressor().fit(rows, np.r_[Y, Y]).kneighbors()
     assert_allclose(distances[:500], distances[500:], atol=1e-6)
 
 
 def test_bad_input():
     with pytest.raises(ValueError, match="more than the 3 rows"):
         KNeighborsRegressor().fit(X[:3], Y[:3])
-    with pytest.raises(ValueError, match="more than the 5 rows"):
-        KNeighborsRegressor().fit(X[:5], Y[:5]).kneighbors(X, 6)
+    with pytest.raises(ValueError, match="more than the 4 rows"):
+        KNeighborsRegressor().fit(X[:5], Y[:5]).kneighbors()
     with pytest.raises(ValueError, match="weights"):
         KNeighborsRegressor(weights="gaussian").fit(X, Y)
 

@@ -71,9 +71,11 @@ class SVC(Classifier):
     tol: float = 1e-3
     class_weight: ClassWeight = None
     max_iter: int = -1
+    decision_function_shape: Literal["ovr", "ovo"] = "ovr"
 
     def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
         C = check_number("C", self.C, 0, math.inf, "(]")
+        check_choice("decision_function_shape", self.decision_function_shape, ("ovr", "ovo"))
         tol, matrix = check_number("tol", self.tol, 0, 2, "()"), as_matrix(X)
         kept, codes, weights = self._weighted_rows(y, len(matrix), sample_weight)
         rows = self._prepare_kernel(matrix[kept])
@@ -104,10 +106,13 @@ class SVC(Classifier):
     def decision_function(self, X: Data) -> Floats:
         """With two classes, f(x), which favours the second and is ±1 on the margins.
 
-        With more, each class's votes, plus up to ⅓ for how clearly it won them.
+        With more, each class's votes, plus up to ⅓ for how clearly it won them, or with
+        `decision_function_shape="ovo"` each pair's f(x).
         """
         scores = self._scores(X)
-        return scores[:, 0] if len(self.classes_) == 2 else self._pairs.class_scores(scores)
+        if len(self.classes_) == 2:
+            return scores[:, 0]
+        return scores if self.decision_function_shape == "ovo" else self._pairs.class_scores(scores)
 
     def predict(self, X: Data) -> Array:
         scores = self._scores(X)

@@ -56,11 +56,22 @@ def roc_curve(
 
 
 def precision_recall_curve(
-    y_true: Data, y_score: Data, *, pos_label: object = None, sample_weight: Data = None
+    y_true: Data,
+    y_score: Data,
+    *,
+    pos_label: object = None,
+    sample_weight: Data = None,
+    drop_intermediate: bool = False,
 ) -> tuple[Floats, Floats, Floats]:
-    """Precisions, recalls and their rising thresholds. The last point, (1, 0), has no threshold."""
+    """Precisions, recalls, and their rising thresholds. The last point, (1, 0), has no threshold.
+
+    `drop_intermediate` leaves out points that have the same recall as both their neighbours.
+    """
     classes, codes, w = _truth(y_true, sample_weight)
     fp, tp, thresholds = _sweep(is_positive(classes, pos_label)[codes], y_score, w)
+    if drop_intermediate and len(fp) > 2:
+        moves = np.concatenate([[True], tp[2:] != tp[:-2], [True]])
+        fp, tp, thresholds = fp[moves], tp[moves], thresholds[moves]
     precision, recall = tp / (tp + fp), _recall(tp)
     return np.append(precision[::-1], 1), np.append(recall[::-1], 0), thresholds[::-1]
 

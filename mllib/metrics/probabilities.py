@@ -5,7 +5,7 @@ import numpy as np
 from mllib.arrays import Data, Floats
 from mllib.metrics.averages import mean_over_rows
 from mllib.metrics.labels import class_columns, is_positive
-from mllib.validation import as_matrix, as_vector, encode_labels
+from mllib.validation import as_matrix, as_vector, check_choice, encode_labels
 
 
 def log_loss(
@@ -26,11 +26,13 @@ def brier_score_loss(
     sample_weight: Data = None,
     pos_label: object = None,
     labels: Data = None,
+    scale_by_half: bool | str = "auto",
 ) -> float:
     """The mean of Σₖ (P(k) − 1{y = k})², halved for two classes so that it is (p − y)².
 
     Columns follow the sorted labels. One column is P(`pos_label`), by default the greater number.
     """
+    check_choice("scale_by_half", scale_by_half, ("auto", True, False))
     P = as_probabilities(y_proba, "y_proba")
     classes, codes = encode_labels(y_true, len(P), "y_true")
     if not is_one_column(y_proba):
@@ -43,7 +45,8 @@ def brier_score_loss(
         columns = is_positive(classes, pos_label).astype(np.intp)
     errors = P.copy()
     errors[np.arange(len(P)), columns[codes]] -= 1
-    return mean_over_rows(np.vecdot(errors, errors), sample_weight) / (2 if P.shape[1] == 2 else 1)
+    halved = P.shape[1] == 2 if scale_by_half == "auto" else scale_by_half
+    return mean_over_rows(np.vecdot(errors, errors), sample_weight) / (2 if halved else 1)
 
 
 def is_one_column(values: Data) -> bool:

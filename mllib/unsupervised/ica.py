@@ -96,6 +96,7 @@ class FastICA(Transformer):
     Parameters
     ----------
     n_components : the number of sources. The default is the number of directions in which X varies.
+    whiten : "unit-variance", or False if X is already centred and white.
     fun : the measure of non-Gaussianity: "logcosh", "exp" or "cube".
     max_iter : the most updates.
     tol : stop once 1 − |cos| of every row's turn is below this.
@@ -112,6 +113,7 @@ class FastICA(Transformer):
 
     n_components: int | None = None
     _: KW_ONLY
+    whiten: Literal["unit-variance", False] = "unit-variance"
     fun: Literal["logcosh", "exp", "cube"] = "logcosh"
     max_iter: int = 200
     tol: float = 1e-4
@@ -151,8 +153,15 @@ class FastICA(Transformer):
 
     def _whiten(self, X: Floats) -> tuple[Floats, Floats]:
         """Set `mean_`, and return Z and K for as many sources as were asked for."""
+        check_choice("whiten", self.whiten, ("unit-variance", False))
+        n, d = X.shape
         asked = None if self.n_components is None else check_int("n_components", self.n_components)
-        self.mean_ = column_means(X, np.full(len(X), 1 / len(X)))
+        if not self.whiten:
+            if asked not in (None, d):
+                raise ValueError(f"With whiten=False, n_components must be None or {d}.")
+            self.mean_: Floats = np.zeros(d)
+            return centred(X, self.mean_), np.eye(d)
+        self.mean_ = column_means(X, np.full(n, 1 / n))
         centred(X, self.mean_)  # refuses values that cannot be squared
         Z, K = whiten(np.asfortranarray(X))
         if len(K) < (asked or 1):

@@ -43,7 +43,11 @@ def test_equals_scikit_learn(options, classes, more):
     assert_array_equal(ours.n_support_, theirs.n_support_)
     for name in ["dual_coef_", "intercept_"] + ["coef_"] * (options["kernel"] == "linear"):
         assert_allclose(getattr(ours, name), getattr(theirs, name), atol=0.05, rtol=0.01)
-    assert_allclose(ours.decision_function(X), theirs.decision_function(X), atol=5e-3, rtol=1e-3)
+    for shape in ("ovr", "ovo"):
+        scores = [
+            m.set_params(decision_function_shape=shape).decision_function(X) for m in (ours, theirs)
+        ]
+        assert_allclose(*scores, atol=5e-3, rtol=1e-3)
 
 
 def check_kkt(model, X, y, tol=1e-3):

@@ -35,11 +35,12 @@ def test_sources_come_back(kind):
 @pytest.mark.parametrize("fun", CONTRASTS)
 def test_equals_scikit_learn(fun):
     Z, _ = whiten(X)
-    theirs = decomposition.FastICA(whiten=False, fun=fun, w_init=A).fit(Z)
-    steps = list(fastica(Z, A, CONTRASTS[fun]))
-    assert len(steps) - 1 == theirs.n_iter_ == FastICA(fun=fun, w_init=A).fit(X).n_iter_
-    assert_allclose(steps[-1].W, theirs.components_)
     models = (FastICA, decomposition.FastICA)
+    ours, theirs = (m(whiten=False, fun=fun, w_init=A).fit(Z) for m in models)
+    assert_allclose(ours.components_, theirs.components_)
+    steps = list(fastica(Z, A, CONTRASTS[fun]))
+    assert len(steps) - 1 == ours.n_iter_ == theirs.n_iter_
+    assert_allclose(steps[-1].W, ours.components_)
     ours, theirs = (m(2, fun=fun, tol=1e-12, random_state=0).fit(X) for m in models)
     assert recovery(theirs.transform(X), ours.transform(X)) > 1 - 1e-8
     assert_allclose(ours.mixing_, np.linalg.pinv(ours.components_))
@@ -64,6 +65,7 @@ def test_offsets_units_and_idle_columns(rows):
         ({}, X * 1e200, "too large"),
         ({"w_init": np.eye(2)}, X, "shape"),
         ({"fun": "tanh"}, X, "fun"),
+        ({"whiten": False, "n_components": 2}, X, "whiten=False"),
     ],
 )
 def test_bad_input(options, rows, message):
