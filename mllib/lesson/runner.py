@@ -173,13 +173,13 @@ class Runner:
 
 def frames_of(draw: Draw, is_due: Callable[[], bool]) -> Iterator[Frame | None]:
     """Each step is one turn of work. It gives a frame if one is due and there is news to show."""
-    drawing = draw()
+    turn_began, drawing = time.monotonic(), draw()
     if isinstance(drawing, Frame):
         yield drawing
         return
     if not isinstance(drawing, Follow):
         raise TypeError("A figure's live function must return a Frame or a Follow.")
-    turn_began, drawn = time.monotonic(), [None] * len(drawing.studies)
+    drawn = [None] * len(drawing.studies)
     for progress, newest in _side_by_side(drawing.studies):
         worked = time.monotonic() - turn_began
         # A first frame waits for the end of the turn only if the work may be finished by then.
