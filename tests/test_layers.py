@@ -1,6 +1,7 @@
 """Imports point one way, and heavy libraries stay out of what does not need them."""
 
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -59,3 +60,10 @@ def test_no_module_imports_a_private_name_of_another_package():
         for top, *rest in imports(path):
             if top == "mllib" and rest and rest[0] != path.relative_to(PACKAGE).parts[0]:
                 assert not rest[-1].startswith("_"), f"{path} imports {rest}"
+
+
+def test_no_style_on_screen_makes_every_move_restyle_the_page():
+    """A browser checks `body:has(…)` again whenever anything changes, and all that follows it."""
+    for path in PACKAGE.glob("*/static/*.css"):
+        on_screen = path.read_text(encoding="utf-8").partition("@media print")[0]
+        assert not re.findall(r"(?m)(?:^|, |\] )(?:html|body|:root|div)(?::not\()?:has", on_screen)

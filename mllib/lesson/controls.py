@@ -81,8 +81,9 @@ class Setting:
             caption += f"<b class='ml-value'>{escape(self.labels[self.values.index(start)])}</b>"
         if self.kind == "points":
             caption = f"<button class='ml-button' data-action='clear'>{escape(self.label)}</button>"
+        kinds = f"ml-{self.kind}" + " ml-playable" * ("fps" in self.options)
         return (
-            f"<div class='ml-control ml-{self.kind}' data-control='{self.name}' "
+            f"<div class='ml-control {kinds}' data-control='{self.name}' "
             f'data-about="{escape(json.dumps(about))}">'
             f"<div class='ml-caption'>{caption}</div>{element}</div>"
         )

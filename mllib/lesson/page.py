@@ -213,7 +213,7 @@ class Page:
             return current_course()
         except CourseError as error:
             self.link.notes[str(error)] = None
-            return Course(STATIC)
+            return Course(STATIC)  # a folder with no lessons
 
     def _title_of(self, name: str) -> str:
         try:

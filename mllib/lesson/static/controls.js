@@ -1,10 +1,15 @@
 // Reading and setting the page's named controls, by the tokens that links use.
 
 const abouts = new WeakMap();
+const controlNodes = new Map(); // every frame looks up each of its controls
 
 const controls = {
   all: (root = document) => [...root.querySelectorAll("[data-control]")],
-  node: (name) => document.querySelector(`[data-control="${name}"]`),
+
+  node(name) {
+    if (!controlNodes.get(name)?.isConnected) controlNodes.set(name, document.querySelector(`[data-control="${name}"]`));
+    return controlNodes.get(name);
+  },
 
   about(node) {
     if (abouts.get(node)?.json !== node.dataset.about) {

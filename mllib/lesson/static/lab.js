@@ -15,6 +15,7 @@ features.push({
   },
 
   dress() {
+    if (!document.documentElement.toggleAttribute("data-lab", Boolean(document.querySelector(".ml-lab")))) return;
     for (const fold of document.querySelectorAll("[data-exercise] details")) {
       if (openHints.has(hintKey(fold))) fold.open = true;
     }

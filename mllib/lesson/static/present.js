@@ -47,6 +47,7 @@ const slideshow = {
 
   /** After a reload, go back to the same slide as soon as the page has it. */
   dress() {
+    update(document.querySelector("[data-action=present]"), { hidden: !document.querySelector("[data-figure]") });
     if (this.resumed && cardOf(CSS.escape(this.resumed))) this.show(this.resumed);
   },
 
@@ -78,6 +79,7 @@ const slideshow = {
     this.count = element("span", { role: "status" });
     const fullScreen = document.fullscreenEnabled ? [button("fullScreen", "Full screen")] : [];
     const items = [...fullScreen, this.previous, this.count, this.next, button("leaveSlides", "Leave")];
+    document.documentElement.dataset.presenting = "";
     this.bar = document.body.appendChild(element("nav", { className: "ml-slide-bar", ariaLabel: "Slides" }, ...items));
     Object.assign(marimo.app, { tabIndex: -1 }).dataset.slide = "stage";
     this.rebuilt.observe(marimo.app, { childList: true, subtree: true });
@@ -168,6 +170,7 @@ const slideshow = {
     this.rebuilt.disconnect();
     this.unmark();
     this.bar.remove();
+    delete document.documentElement.dataset.presenting;
     for (const name of ["data-slide", "tabindex"]) marimo.app.removeAttribute(name);
     for (const name of ["--ml-scale", "--ml-growth"]) marimo.app.style.removeProperty(name);
     resolution.chosen = null;

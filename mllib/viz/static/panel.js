@@ -46,7 +46,7 @@ class PanelView {
     this.title = element("div", { className: "title" });
     this.box = element("div", { className: panel.axes ? "plot" : "listing" });
     this.key = element("ul", { className: "key" });
-    this.node = element("div", { className: "panel" }, this.title, this.box, this.key);
+    this.node = element("div", { className: panel.axes ? "panel chart" : "panel" }, this.title, this.box, this.key);
     this.keys = [];
     this.sent = {};
     this.size = { width: 400, height: 300 }; // until it is on the page
@@ -190,12 +190,9 @@ class ChartView extends PanelView {
     const rowsOf = (name) => (this.json[name] === entries.json[name] && this.rows[name]) || toRows(entries.get(name));
     const tables = fresh.map((name) => [name, rowsOf(name)]);
     const pictures = tables.flatMap(([, rows]) => (rows[0]?.image && !(rows[0].image instanceof Image) ? rows : []));
-    await Promise.all(
-      pictures.map((row) => {
-        row.image = Object.assign(new Image(), { src: row.image });
-        return row.image.decode();
-      }),
-    );
+    // `decode` would wait for the browser's next frame.
+    const load = (row) => new Promise((onload, onerror) => (row.image = Object.assign(new Image(), { onload, onerror, src: row.image })));
+    await Promise.all(pictures.map(load));
     return () => {
       let changed = this.resize() || tables.length > 0;
       for (const [name, rows] of tables) {

@@ -13,7 +13,7 @@ class FigureView {
     this.entries = new Entries();
     this.pinned = {};
 
-    const lines = views.map((row) => element("div", { className: "row" }, ...row.map((p) => p.node)));
+    const lines = views.map((row) => element("div", { className: row.length > 2 ? "row crowded" : "row" }, ...row.map((p) => p.node)));
     this.body = element("div", { className: "body", role: "group", ariaLabel: description }, ...lines);
     this.bar = element("div", { className: "progress" });
     this.problem = element("div", { className: "problem", role: "alert" });
