@@ -10,6 +10,7 @@ import numpy as np
 
 from mllib.arrays import Bools, Floats
 from mllib.numerics.matrices import column_means
+from mllib.numerics.quick import SORT
 from mllib.numerics.solving import qr_triangle, row_basis, scaled_svd
 
 
@@ -41,7 +42,7 @@ def choose_coordinates(
 ) -> Coordinates:
     n, d = X.shape
     # The shift is the mean, unless outliers have dragged that away from where most values lie.
-    sample = np.sort(X[:: n // 64 + 1], axis=0)
+    sample = np.sort(X[:: n // 64 + 1], axis=0, kind=SORT)
     low, high = sample[len(sample) // 20], sample[-1 - len(sample) // 20]
     shift = np.minimum(np.maximum(weights @ X, low), high) if fit_intercept else np.zeros(d)
 

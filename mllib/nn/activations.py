@@ -7,6 +7,7 @@ import numpy as np
 
 from mllib.arrays import Floats
 from mllib.nn.layers import Layer, Mode, Parameters
+from mllib.numerics.quick import zero_or_one
 from mllib.numerics.special import sigmoid
 from mllib.validation import check_choice, check_number
 
@@ -69,7 +70,7 @@ class ReLU(Activation):
         return Z.clip(0, np.inf)  # np.maximum(Z, 0), but quicker
 
     def derivative(self, Z: Floats, A: Floats) -> Floats:
-        return (Z > 0).astype(Z.dtype)
+        return zero_or_one(Z > 0, Z.dtype)
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ class LeakyReLU(Activation):
         return np.maximum(Z, self.leak * Z)
 
     def derivative(self, Z: Floats, A: Floats) -> Floats:
-        return self.leak + (1 - self.leak) * (Z > 0).astype(Z.dtype)
+        return self.leak + (1 - self.leak) * zero_or_one(Z > 0, Z.dtype)
 
 
 class GELU(Activation):

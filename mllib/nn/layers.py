@@ -15,6 +15,7 @@ from typing import Any, ClassVar, TypeAlias
 import numpy as np
 
 from mllib.arrays import Floats
+from mllib.numerics.quick import zero_or_one
 from mllib.validation import check_int, check_number
 
 Parameters: TypeAlias = dict[str, Floats]
@@ -127,7 +128,7 @@ class Dropout(Layer):
         if not mode.training:
             return A, 1.0
         survives = mode.rng.random(A.mT.shape, dtype=np.float32).mT >= self.rate
-        M = survives * A.dtype.type(1 / (1 - self.rate))
+        M = zero_or_one(survives, A.dtype) * A.dtype.type(1 / (1 - self.rate))
         return A * M, M
 
     def backward(self, delta: Floats, p: Parameters, M: Floats | float) -> Floats:

@@ -6,6 +6,7 @@ A long table is read in blocks of rows, so that it is never copied whole.
 import numpy as np
 
 from mllib.arrays import Floats
+from mllib.numerics.quick import SORT
 
 BLOCK_SIZE = 2**15  # numbers
 EPSILON = float(np.finfo(np.float64).eps)
@@ -24,7 +25,7 @@ def nonzero(scale: Floats) -> Floats:
 
 def rough_medians(X: Floats) -> Floats:
     """Each column's median over up to 64 evenly spaced rows. It is one of the column's values."""
-    sample = np.sort(X[:: len(X) // 64 + 1], axis=0)
+    sample = np.sort(X[:: len(X) // 64 + 1], axis=0, kind=SORT)
     return sample[len(sample) // 2]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from mllib.arrays import Data, Floats
 from mllib.base import Classifier
 from mllib.datasets import Dataset
+from mllib.datasets.dataset import Rule
 from mllib.viz.gestures import Pick
 from mllib.viz.images import class_pixels, grid, on_grid, picture, tile_extent
 from mllib.viz.marks import class_key, image, mark, points
@@ -54,14 +55,16 @@ def by_class(probabilities: Floats, model: Classifier, data: Dataset) -> Floats:
     return full
 
 
-@lru_cache(32)
 def true_boundary(data: Dataset) -> dict[str, Any]:
     """Frame entries that trace, as a dotted line, where the true class changes."""
-    if data.rule is None:
-        return {}
+    return {} if data.rule is None else _trace(data.rule, tuple(map(tuple, data.bounds)))
+
+
+@lru_cache(32)
+def _trace(rule: Rule, bounds: tuple[tuple[float, ...], ...]) -> dict[str, Any]:
     size = 60
-    xs, ys = grid(data.bounds, size)
-    labels = on_grid(data.truth, data.bounds, size)
+    xs, ys = grid(bounds, size)
+    labels = on_grid(rule, bounds, size)
     across, up = np.nonzero(labels[:, 1:] != labels[:, :-1]), np.nonzero(labels[1:] != labels[:-1])
     inside = np.r_[np.c_[xs[across[1]], ys[across[0]]], np.c_[xs[up[1]], ys[up[0]]]]
     outside = np.r_[np.c_[xs[across[1] + 1], ys[across[0]]], np.c_[xs[up[1]], ys[up[0] + 1]]]
@@ -69,7 +72,7 @@ def true_boundary(data: Dataset) -> dict[str, Any]:
         return {}
     for _ in range(5):  # bisect each pair of neighbours that disagree
         middle = (inside + outside) / 2
-        same = (data.truth(middle) == data.truth(inside))[:, None]
+        same = (rule(middle) == rule(inside))[:, None]
         inside, outside = np.where(same, middle, inside), np.where(same, outside, middle)
     return {
         "boundary": {"x": inside[:, 0], "y": inside[:, 1]},

@@ -2,6 +2,7 @@ import base64
 import json
 import struct
 import zlib
+from dataclasses import replace
 
 import altair as alt
 import numpy as np
@@ -43,6 +44,13 @@ def test_an_image_has_its_lowest_row_at_the_bottom():
 def test_the_true_boundary_lies_on_the_curve():
     rows = viz.true_boundary(datasets.circle())["boundary"]
     np.testing.assert_allclose(np.hypot(rows["x"], rows["y"]), (2 / np.pi) ** 0.5, atol=0.002)
+
+
+def test_the_true_boundary_is_traced_once_for_each_rule_and_bounds():
+    data = datasets.circle()
+    traced = viz.true_boundary(data)
+    assert viz.true_boundary(replace(data, X=-data.X)) is traced
+    assert viz.true_boundary(replace(data, bounds=data.bounds / 2)) == {}  # all inside the circle
 
 
 def test_a_trees_three_views_light_the_same_path():

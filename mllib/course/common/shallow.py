@@ -8,6 +8,7 @@ import numpy as np
 from mllib import nn
 from mllib.arrays import Data, Floats
 from mllib.nn.training import Objective, iterate
+from mllib.numerics.quick import tanh_in_place, zero_or_one
 
 
 def train_shallow(
@@ -23,7 +24,7 @@ class ShallowLoss(Objective):
 
     A softmax over two classes is the sigmoid of the difference of its scores, so it counts too.
     With one score, ∂L/∂W = ((δ ⊙ X)ᵀ f′(Z)) ⊙ vᵀ, and the hidden layer's own δ is never formed.
-    One array, with a row for each unit, holds first Z, then A, and then f′(Z).
+    One array, with a row for each unit, holds first Z and then A. For tanh it holds f′(Z) last.
     """
 
     def __init__(self, net: nn.Network, X: Floats, Y: Floats) -> None:
@@ -38,13 +39,16 @@ class ShallowLoss(Objective):
     def evaluate(self, theta: Floats, t: int) -> tuple[Floats, float, Floats]:
         hidden, _, top = self.net.unpack(theta)
         Z = np.concatenate([hidden["W"].mT, hidden["b"].mT], axis=-1) @ self.X
-        A = Z.clip(0, np.inf, out=Z) if self.relu else np.tanh(Z, out=Z)
+        if self.relu:
+            slopes = zero_or_one(Z > 0, Z.dtype)
+        A = np.multiply(Z, slopes, out=Z) if self.relu else tanh_in_place(Z)
         v = top["W"] @ self.signs
         z = A.mT @ v + top["b"] @ self.signs
 
         delta = self.head.gradient(z, self.y)
         dv, dc = self.signs * (A @ delta).mT, self.signs.T * delta.sum(axis=-2)
-        slopes = np.greater(A, 0, out=A) if self.relu else np.subtract(1, np.square(A, A), out=A)
+        if not self.relu:
+            slopes = np.subtract(1, np.square(A, A), out=A)
         dW = v * np.matvec(slopes[..., None, :, :], delta.mT * self.X).mT
         parts = [d.reshape(*theta.shape[:-1], -1) for d in (dW[..., :-1], dW[..., -1], dv, dc)]
         return self.head.loss(z, self.y), 0.0, np.concatenate(parts, axis=-1)

@@ -1,6 +1,5 @@
 """Is it the learning that matters, or only the width? Learned features against frozen ones."""
 
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,7 +16,6 @@ WIDTHS = (5, 10, 20, 50, 100, 200, 500, 1000)
 STEPS = 600
 TRAINING, TEST = datasets.spirals(400), datasets.spirals(1000, seed=1000)
 CELLS = np.dstack(np.meshgrid(*[TRAINING.bounds[0, 1] * np.linspace(-1, 1, 129)[1::2]] * 2))
-PRECISION = np.float64 if sys.platform == "emscripten" else np.float32  # the quicker for tanh
 
 
 @dataclass(frozen=True)
@@ -51,7 +49,7 @@ def solve_head(net: nn.Network, start: Floats) -> Floats:
 def learned_and_frozen(h: int, s: float, seed: int) -> Iterator[Sweep]:
     """Both models begin with the same hidden layer, drawn from N(0, s²)."""
     net = nn.mlp([2, h, 1], "tanh", "sigmoid")
-    start = net.initialize(nn.normal(s), nn.normal(s), seed=seed, dtype=PRECISION)
+    start = net.initialize(nn.normal(s), nn.normal(s), seed=seed, dtype=np.float32)
     start, hidden = net.with_weights(start, {2: (0, 0)}), net.mask(layers=[1])
 
     def measure(theta: Floats) -> Model:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from mllib.arrays import Array, Bools, Floats, Ints
+from mllib.numerics.quick import SORT
 
 
 class Segments:
@@ -87,7 +88,7 @@ class Sorter:
         keys, mask = ranks.astype(self.kind), self.width - 1
         keys *= self.width
         keys += self.base
-        keys.sort()
+        keys.sort(kind=SORT)
         tied = equals_next(keys | mask) if self.has_ties else None
         keys &= mask
         order = keys.astype(np.intp, copy=False)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from mllib.arrays import Bools, Floats, Ints
+from mllib.numerics.quick import SORT
 from mllib.trees.fast.bins import Bins
 from mllib.trees.fast.memory import in_steps
 from mllib.trees.fast.residuals import Notes, ResidualGrower, Settings
@@ -86,7 +87,7 @@ class SortingGrower(ResidualGrower):
         labels = labels[self.drawn] if len(self.others) else labels
         for some in self.keys:
             keys = some + labels
-            keys.sort()
+            keys.sort(kind=SORT)
             order = (keys & (1 << self.bits) - 1).astype(np.intp)
             parts.append((order, equals_next(keys >> self.bits) if self.has_ties else None))
         return parts
