@@ -18,8 +18,11 @@ import marimo
 from mllib.lesson.marimo_internals import BROWSER_MODULES
 
 LOADED_LATER = ("micropip", "mllib.site.worker", "numpy.ma", "numpy.polynomial", "numpy.random")
-# Unless they are loaded at the start: colours for other languages, and adapters for other tables.
-NEEDLESS = re.compile(r"pygments/lexers/|narwhals/_(arrow|dask|duckdb|ibis|pandas|polars|spark)")
+# Left out unless loaded at the start: other languages' colours, other tables, and IPython's shell.
+NEEDLESS = re.compile(
+    r"pygments/lexers/|narwhals/_(arrow|dask|duckdb|ibis|pandas|polars|spark)"
+    r"|IPython/(core/magics|extensions|sphinxext|terminal|testing)/"
+)
 FOR_DEVELOPERS = re.compile(r"/tests/|^numpy/f2py/|\.(pyi|pxd|h|a)$")
 
 

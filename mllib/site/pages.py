@@ -27,6 +27,10 @@ MISSING_FILE = (
 SLOW_START = "it will show nothing until Python has started."
 
 RUNTIME = "./runtime/"
+START_PYTHON = f"""<script type="module">
+const worker = new Worker("{RUNTIME}worker.mjs", {{ type: "module" }});
+globalThis.mllibPython = {{ worker, failed: new Promise((then) => (worker.onerror = then)) }};
+</script></body>"""
 ASSETS = Path(str(files("marimo"))) / "_static"
 ASSETS_HOST = r"https://[\w./]+/@marimo-team/frontend@[\w.]+/dist/"
 LOST_SERVER_PICTURES = r'<link rel="preload" href="[^"]*" as="image"[^>]*>'  # a site has no server
@@ -66,7 +70,8 @@ def export_site(
             elif name in live_pages and (obstacle := _obstacle(copy, name, stop)):
                 page, note = live_page(copy.path(name), RUNTIME), f": {SLOW_START} {obstacle}"
             elif name in live_pages:
-                marks += f' data-lesson="{name}" data-python="{RUNTIME}worker.mjs"'
+                marks += f' data-python="{name}"'
+                page = START_PYTHON.join(page.rsplit("</body>", 1))
             page = page.replace("<html ", f"<html {marks} ", 1).replace("</head>", head, 1)
             (site / f"{name}.html").write_text(page, encoding="utf-8")
             return f"{name}.html{note}"

@@ -43,6 +43,7 @@ FOR_THE_EDITOR = (  # and so for labs. Lessons do without them.
 NATIVE_ONLY = (
     *("marimo/_static/", "marimo/_lsp/", "marimo/_tutorials/", "mllib/notebooks/"),
     *("mllib/tables/", "mllib/course/workbench/"),
+    *("anywidget/labextension/", "anywidget/nbextension/", "jsonschema/benchmarks/"),
 )
 
 

@@ -13,10 +13,12 @@ start`;
 
 const fail = (error) => postMessage(JSON.stringify({ failure: String(error) }));
 
+// The page is still being drawn, so the long part can begin before its first message.
+const here = new URL(".", import.meta.url).href;
+const loaded = loadPyodide({ indexURL: here, packageBaseUrl: here, packages: ["mllib-course"] }).then((python) => python.runPython(START));
+
 async function start({ lesson, query }) {
-  const here = new URL(".", import.meta.url).href;
-  const python = await loadPyodide({ indexURL: here, packageBaseUrl: here, packages: ["mllib-course"], stdout() {} });
-  const [hear, running] = python.runPython(START)(lesson, query, (text) => postMessage(text));
+  const [hear, running] = (await loaded)(lesson, query, (text) => postMessage(text));
   running.catch(fail);
   return hear;
 }

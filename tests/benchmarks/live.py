@@ -27,7 +27,7 @@ from playwright.sync_api import Browser
 from mllib.lesson.course import STOCK, Course
 from mllib.lesson.marimo_internals import live_page
 from mllib.site import runtime
-from mllib.site.pages import export_site
+from mllib.site.pages import START_PYTHON, export_site
 from mllib.site.servers import MEDIA_TYPES
 from tests.benchmarks.browser import FLOOR, HEADINGS, SHOWN, TEXT_SHOWN, floor, sliders
 from tests.browser.harness import Visit, chromium
@@ -96,7 +96,7 @@ def add_floors(site: Path, lessons: list[str]) -> None:
     (site / "floor.html").write_text(live_page(FLOOR, "./floor/"), encoding="utf-8")
     for name in lessons:
         page = (site / f"{name}.html").read_text(encoding="utf-8")
-        static = re.sub(' data-python="[^"]*"', "", page, count=1)
+        static = re.sub(' data-python="[^"]*"', "", page.replace(START_PYTHON, "</body>"), count=1)
         (site / f"static-{name}.html").write_text(static, encoding="utf-8")
 
 

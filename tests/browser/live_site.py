@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from tests.browser.harness import sentence
+from tests.browser.harness import Visit, sentence
 
 WORKER = "**/runtime/worker.mjs"
 PLACES = "cards => cards.map((card) => card.getBoundingClientRect().toJSON())"
@@ -13,8 +13,7 @@ PLACES = "cards => cards.map((card) => card.getBoundingClientRect().toJSON())"
 @contextmanager
 def python_held_back(visit, address):
     """Open a page, and let its Python start only at the end of the block."""
-    held = []
-    visit.page.context.route(WORKER, lambda route: held.append(route))
+    visit.page.context.route(WORKER, lambda _: None)
     visit.page.goto(address)
     expect(visit.page.get_by_text("The controls are waking up")).to_be_visible()
     yield
@@ -56,3 +55,13 @@ def check_a_link_never_shows_the_defaults(visit, url):
         "data_shape": "circle",
         "data_edits": "new_0.5_0.5_1",
     }
+
+
+def check_a_python_that_cannot_start_is_named(visit, url):
+    for lost in (WORKER, "**/runtime/numpy-*.whl"):
+        tab = Visit(visit.page.context.browser)
+        tab.page.context.route(lost, lambda route: route.abort())
+        tab.page.goto(f"{url}forests.html")
+        expect(tab.page.get_by_role("alert").filter(has_text="Python could not")).to_be_visible()
+        expect(sentence(tab, "opening")).to_contain_text("the forest is right")
+        tab.page.close()

@@ -14,12 +14,9 @@ from playwright.sync_api import expect
 from mllib.site.notices import NOTICES
 from mllib.site.pages import ASSETS, ASSETS_HOST
 from tests.authoring import write_files
+from tests.browser import live_site
 from tests.browser.downloads import check_numbers
 from tests.browser.harness import ROOT, host, listening, spot
-from tests.browser.live_site import (
-    check_a_link_never_shows_the_defaults,
-    check_a_move_before_python_starts,
-)
 from tests.browser.test_labs import check_live_lab
 from tests.programs import MLLIB, needed
 from tests.site.lecturer import OWN_COUNT, edit, use_own_files
@@ -123,8 +120,9 @@ def test_a_live_site_is_built_without_uv_and_its_sliders_work(visit, folder):
         expect(visit.page.get_by_text("This is a static copy")).to_be_hidden()
         visit.open(url + "neighbours.html").move_first_slider()  # the authoring page's lesson
         assert "highest accuracy" in visit.says("choose")
-        check_a_move_before_python_starts(visit, url)
-        check_a_link_never_shows_the_defaults(visit, url)
+        live_site.check_a_move_before_python_starts(visit, url)
+        live_site.check_a_link_never_shows_the_defaults(visit, url)
+        live_site.check_a_python_that_cannot_start_is_named(visit, url)
         visit.open(url + "plain.html").move_first_slider()
         expect(visit.page.get_by_text("It is 1 deep.")).to_be_visible()
         check_live_lab(visit, url)

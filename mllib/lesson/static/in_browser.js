@@ -6,18 +6,16 @@ const FAILED = "Python could not run in this browser, so the figures cannot foll
 const workerKernel = {
   isLive: true,
   isServing: true,
-  isAwake: false,
   frames: new Map(), // by figure: those that replace the page's own
   linked: new Map(), // by control: the address's tokens that it does not show yet
   moves: {},
 
   start(model, signal) {
-    const { python, lesson } = document.documentElement.dataset;
-    this.linked = new Map(address.query);
-    this.worker = new Worker(python, { type: "module" });
-    this.worker.onmessage = ({ data }) => this.hear(JSON.parse(data), model);
-    this.worker.onerror = ({ message }) => this.hear({ failure: message ?? "The worker did not load." });
-    this.worker.postMessage({ lesson, query: Object.fromEntries(this.linked) });
+    const { worker, failed } = globalThis.mllibPython; // the page has started it, before this script was read
+    Object.assign(this, { worker, linked: new Map(address.query) });
+    worker.onmessage = ({ data }) => this.hear(JSON.parse(data), model);
+    failed.then(({ message }) => this.hear({ failure: message ?? "The worker did not load." }));
+    worker.postMessage({ lesson: document.documentElement.dataset.python, query: Object.fromEntries(this.linked) });
     notice.show(WAKING, "quiet");
     marimo.onValue(([node]) => this.isShowingLink || this.move(node.dataset.control), signal);
     setInterval(() => [...figures].some(isUnfinished) && this.tell(), 1000);
@@ -57,7 +55,6 @@ const workerKernel = {
     if (heard) this.isBusy = false;
     if (correction) this.correct(...correction);
     if (awake) {
-      this.isAwake = true;
       model.set("notes", [...model.get("notes"), ...notes]);
       notice.show("");
       this.tell();
