@@ -6,6 +6,7 @@ points gather round curves or centres, it is the standard deviation of their sca
 
 import math
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -32,24 +33,22 @@ def xor() -> Dataset:
 
 def wave(n: int = 300, noise: float = 0.1, seed: int = 0) -> Dataset:
     """Class 1 above x₂ = 0.5 + 0.3 sin 2πx₁."""
-    return _square(lambda x1, x2: x2 > 0.5 + 0.3 * np.sin(2 * np.pi * x1), n, noise, seed)
+    return _square(_above_wave, n, noise, seed)
 
 
 def pocket(n: int = 1000, noise: float = 0, seed: int = 0) -> Dataset:
     """Class 1 inside [0.35, 0.65]², which is 9% of the square."""
-    return _square(
-        lambda x1, x2: (np.minimum(x1, x2) >= 0.35) & (np.maximum(x1, x2) <= 0.65), n, noise, seed
-    )
+    return _square(_in_pocket, n, noise, seed)
 
 
 def diagonal(n: int = 200, noise: float = 0, seed: int = 0) -> Dataset:
     """Class 1 where x₂ > x₁. Rotation turns only the boundary: at 45° class 1 is x₁ < ½."""
-    return _square(lambda x1, x2: x2 > x1, n, noise, seed, turning="boundary")
+    return _square(np.less, n, noise, seed, turning="boundary")
 
 
 def circle(n: int = 300, noise: float = 0, seed: int = 0) -> Dataset:
     """Class 1 where x₁² + x₂² < 2/π, which is half of [−1, 1]²."""
-    return _square(lambda x1, x2: x1**2 + x2**2 < 2 / np.pi, n, noise, seed, low=-1)
+    return _square(_in_circle, n, noise, seed, low=-1)
 
 
 def quadrants(n: int = 200, noise: float = 0.05, seed: int = 0) -> Dataset:
@@ -59,20 +58,12 @@ def quadrants(n: int = 200, noise: float = 0.05, seed: int = 0) -> Dataset:
 
 def spirals(n: int = 400, noise: float = 0.05, seed: int = 0) -> Dataset:
     """Two arms: t ~ U[0.1, 1], at radius t and angle 4πt + π·class."""
-
-    def arm(t: Floats, k: Ints) -> Floats:
-        return t[:, None] * _unit(4 * np.pi * t + np.pi * k)
-
-    return _two_curves(arm, (0.1, 1), Draws(n, seed), noise, (-1.25, 1.25))
+    return _two_curves(_arm, (0.1, 1), Draws(n, seed), noise, (-1.25, 1.25))
 
 
 def moons(n: int = 200, noise: float = 0.1, seed: int = 0) -> Dataset:
     """Two interlocking half circles, placed as in scikit-learn's `make_moons`."""
-
-    def moon(t: Floats, k: Ints) -> Floats:
-        return np.where(k[:, None] == 0, _unit(t), np.array([1, 0.5]) - _unit(t))
-
-    return _two_curves(moon, (0, np.pi), Draws(n, seed), noise, [(-1.5, 2.5), (-1.75, 2.25)])
+    return _two_curves(_moon, (0, np.pi), Draws(n, seed), noise, [(-1.5, 2.5), (-1.75, 2.25)])
 
 
 def blobs(
@@ -120,6 +111,27 @@ def _opposite_sides(x1: Floats, x2: Floats) -> Bools:
     return (x1 > 0.5) ^ (x2 > 0.5)
 
 
+def _above_wave(x1: Floats, x2: Floats) -> Bools:
+    return x2 > 0.5 + 0.3 * np.sin(2 * np.pi * x1)
+
+
+def _in_pocket(x1: Floats, x2: Floats) -> Bools:
+    return (np.minimum(x1, x2) >= 0.35) & (np.maximum(x1, x2) <= 0.65)
+
+
+def _in_circle(x1: Floats, x2: Floats) -> Bools:
+    return x1**2 + x2**2 < 2 / np.pi
+
+
+def _arm(t: Floats, k: Ints) -> Floats:
+    return t[:, None] * _unit(4 * np.pi * t + np.pi * k)
+
+
+def _moon(t: Floats, k: Ints) -> Floats:
+    return np.where(k[:, None] == 0, _unit(t), np.array([1, 0.5]) - _unit(t))
+
+
+@lru_cache(32)  # samples of one shape share their rule, so its boundary is traced once
 def _rule(region: Region) -> Rule:
     return lambda X: region(X[:, 0], X[:, 1]).astype(np.intp)
 
@@ -148,6 +160,11 @@ def _two_curves(
     """Points scattered round curve(t, class). The true class is that of the nearer curve."""
     y = np.arange(draw.n) % 2
     X = curve(draw.uniform(*span), y) + check_number("noise", noise) * draw.cloud(2)
+    return synthetic(X, y, _nearer(curve, span), bounds, classes=2, turning="disc")
+
+
+@lru_cache(32)
+def _nearer(curve: Callable[[Floats, Ints], Floats], span: tuple[float, float]) -> Rule:
     labels = np.arange(600) % 2
     marks = curve(np.linspace(*span, 300).repeat(2), labels)
 
@@ -157,7 +174,7 @@ def _two_curves(
         blocks = np.array_split(X, len(X) // 128 + 1)
         return np.concatenate([labels[(B @ marks.T - half_norms).argmax(axis=1)] for B in blocks])
 
-    return synthetic(X, y, nearer, bounds, classes=2, turning="disc")
+    return nearer
 
 
 def _per_group(name: str, values: float | Sequence[float], groups: int) -> Floats:

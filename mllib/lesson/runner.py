@@ -65,6 +65,7 @@ class Runner:
     def __init__(self, visitor: bool) -> None:
         self.visitor = visitor
         self.on_screen: set[str] = set()
+        self.only_on_screen: set[str] = set()  # figures that nobody is waiting for
         self._jobs: dict[str, _Job] = {}  # oldest first
         self._lock = threading.RLock()
         self._working = False
@@ -168,7 +169,8 @@ class Runner:
         seen = [job for job in self._jobs.values() if job.name in self.on_screen]
         if seen and quiet >= PAINT_SECONDS:
             return min(reversed(seen), key=lambda job: job.shown_at > NEVER)
-        return next(iter(self._jobs.values())) if quiet >= IDLE_SECONDS else None
+        unseen = (job for job in self._jobs.values() if job.name not in self.only_on_screen)
+        return next(unseen, None) if quiet >= IDLE_SECONDS else None
 
 
 def frames_of(draw: Draw, is_due: Callable[[], bool]) -> Iterator[Frame | None]:

@@ -34,8 +34,8 @@ class Worker:
         self._reached = 0  # the number of cells that have had their first turn
         self._sources: dict[str, set[str]] = {}  # for each variable, the controls that it follows
         self._moved: set[str] = set()
-        # The page holds each figure's frame at the defaults, so those are not sent.
-        self._at_defaults, self._on_page = True, set[tuple[str, int]]()
+        self._asked_for: set[tuple[str, int]] = set()  # each request, as the last cell left it
+        self._at_defaults = False  # whether the running cell follows no control that has moved
 
     async def start(self) -> None:
         for _ in self.first_turns():
@@ -68,7 +68,7 @@ class Worker:
 
     def run(self, cell: Cell) -> Any:
         """Run one cell, and return what it would show."""
-        behind, requests = self.controls_behind(cell), self._requests()
+        behind = self.controls_behind(cell)
         for name in cell.defines:
             self.variables.pop(name, None)
         self._at_defaults = not behind & self._moved
@@ -76,15 +76,13 @@ class Worker:
             exec(cell.body or "", self.variables)
             return eval(cell.shown or "None", self.variables)
         finally:
-            if self._at_defaults:
-                self._on_page |= self._requests() - requests
-            self._at_defaults = False
             for name in cell.defines:
                 value = self.variables.get(name)
                 self._sources[name] = behind | _control_names(value)
                 self.page = value if isinstance(value, Page) else self.page
-            for figure in self.page.figures.values() if self.page else ():
-                figure.widget.observe(self._send_frame, "frame")
+            for name, _ in self._requests() - self._asked_for:
+                self._watch(name)
+            self._asked_for = self._requests()
 
     def _set_controls(self) -> None:
         """Move the controls that exist by now, and run the cells that follow them again."""
@@ -109,10 +107,22 @@ class Worker:
         figures = self.page.figures if self.page else {}
         return {(name, figure.widget.request) for name, figure in figures.items()}
 
+    def _watch(self, name: str) -> None:
+        """A figure has been made or asked for. At the defaults, the page already has its frame.
+
+        Then it is drawn only while on screen, so that a first move finds the caches filled.
+        """
+        assert self.page
+        self.page.figures[name].widget.observe(self._send_frame, "frame")
+        unwanted = self.page.runner.only_on_screen
+        (unwanted.add if self._at_defaults else unwanted.discard)(name)
+
     def _send_frame(self, change: Any) -> None:
-        name, frame = change.owner.figure["name"], change.new
-        if not self._at_defaults and (name, frame["request"]) not in self._on_page:
-            self._send(figure=name, frame=frame)
+        assert self.page
+        name, figure = change.owner.figure["name"], change.owner
+        is_new = (name, figure.request) not in self._asked_for
+        if not (self._at_defaults if is_new else name in self.page.runner.only_on_screen):
+            self._send(figure=name, frame=change.new)
 
     def _send(self, **message: Any) -> None:
         self._post(to_json(message))

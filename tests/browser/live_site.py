@@ -28,6 +28,7 @@ def check_a_move_before_python_starts(visit, url):
         visit.card("opening").locator("canvas").first.evaluate("canvas => (canvas.same = true)")
         visit.thumb("B").press("Home")
         expect(visit.card("opening").locator("figure.slow")).to_be_visible()
+        assert visit.page.get_by_text("Static notebook").count() == 0
         before = visit.page.locator("[data-figure]").evaluate_all(PLACES)
     expect(visit.card("opening").locator(".title").first).to_have_text("The forest, B = 1")
     assert visit.page.locator("[data-figure]").evaluate_all(PLACES)[:2] == before[:2]

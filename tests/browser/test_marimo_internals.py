@@ -13,6 +13,7 @@ IN_THE_BROWSER = {
     "the registry's lookupValue": "_marimo_private_UIElementRegistry.lookupValue",
     "its broadcastValueUpdate": "_marimo_private_UIElementRegistry.broadcastValueUpdate",
     "sendComponentValues": "_marimo_private_RuntimeState.sendComponentValues",
+    "stopping them": "_marimo_private_RuntimeState.hasStarted && _marimo_private_RuntimeState.stop",
     "a control's object-id": "document.querySelector('[data-control] > [object-id]')",
     "a slider's shadow root": "document.querySelector('marimo-slider').shadowRoot",
     "the connection state": "document.querySelector('#App[data-connection-state=OPEN]')",

@@ -162,3 +162,16 @@ def test_studies_run_side_by_side_and_only_frames_that_are_shown_are_made():
     Runner(visitor=False).run("a", Screen(), lambda: Follow(frame, study("a", 4), study("b", 2)))
     assert made == [(4, 2)]
     assert "".join(order) == "ababaa"
+
+
+def test_a_figure_that_nobody_waits_for_is_drawn_only_on_screen(monkeypatch):
+    monkeypatch.setattr(runner_module, "IDLE_SECONDS", 0)
+    runner, screen = visited()
+    runner.only_on_screen.add("a")
+    runner.run("a", screen, counting("a", 1))
+    runner.run("b", screen, counting("b", 3))
+    until(lambda: "b3" in screen.seen)
+    assert "a1" not in screen.seen
+    runner.hear(["a"])
+    until(idle)
+    assert screen.seen[-1] == "a1"

@@ -49,7 +49,7 @@ def test_the_true_boundary_lies_on_the_curve():
 def test_the_true_boundary_is_traced_once_for_each_rule_and_bounds():
     data = datasets.circle()
     traced = viz.true_boundary(data)
-    assert viz.true_boundary(replace(data, X=-data.X)) is traced
+    assert viz.true_boundary(datasets.circle(seed=1)) is traced
     assert viz.true_boundary(replace(data, bounds=data.bounds / 2)) == {}  # all inside the circle
 
 

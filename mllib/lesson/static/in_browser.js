@@ -1,6 +1,6 @@
 // A lesson in a live site: this page is the static copy, and Python starts behind it in a worker. See site/worker.py.
 
-const WAKING = "The controls are waking up. You can move them now, and the figures will follow.";
+const WAKING = "The controls are waking up. You can move them now.";
 const FAILED = "Python could not run in this browser, so the figures cannot follow the controls. Check your connection, and reload the page.";
 
 const workerKernel = {
@@ -23,6 +23,7 @@ const workerKernel = {
 
   /** Put the address's settings on the controls that are on the page by now. Python reads any that are not exact. */
   dress() {
+    marimo.stopSending();
     for (const [name, token] of this.linked) {
       const node = controls.node(CSS.escape(name));
       if (!node || !marimo.isMounted(node) || !controls.allows(node, token)) continue;

@@ -50,6 +50,12 @@ const marimo = {
     return Boolean(document.querySelector("marimo-wasm"));
   },
 
+  /** A static page would answer the first move with a message that it has no kernel. */
+  stopSending() {
+    const sender = globalThis._marimo_private_RuntimeState;
+    if (sender.hasStarted) sender.stop();
+  },
+
   serverIsUp: () => fetch("health", { signal: AbortSignal.timeout(5000) }).then(({ ok }) => ok, () => false),
 
   /** A server that has been started again does not take messages from the old page. */

@@ -88,7 +88,8 @@ class FigureView {
   mark() {
     const state = controls.differing(this.shown.settings).length ? "waiting" : this.shown.state;
     this.node.dataset.state = state;
-    this.hideDefaults &&= !kernel.frames.has(this.name) && controls.differing(this.frame.settings).length > 0;
+    const own = this.model.get("frame");
+    this.hideDefaults &&= (this.shown === own || this.shown.state === "waiting") && controls.differing(own.settings).length > 0;
     this.node.classList.toggle("blank", this.hideDefaults);
     for (const button of this.savers) update(button, { disabled: state !== "done" });
     update(this.pin, { disabled: state !== "done" && Object.keys(this.pinned).length === 0 });
