@@ -167,8 +167,10 @@ class Runner:
     def _next_job(self) -> _Job | None:
         quiet = time.monotonic() - self._asked_at
         seen = [job for job in self._jobs.values() if job.name in self.on_screen]
+        if undrawn := [job for job in seen if job.shown_at == NEVER and quiet >= 0]:
+            return undrawn[-1]
         if seen and quiet >= PAINT_SECONDS:
-            return min(reversed(seen), key=lambda job: job.shown_at > NEVER)
+            return seen[-1]
         unseen = (job for job in self._jobs.values() if job.name not in self.only_on_screen)
         return next(unseen, None) if quiet >= IDLE_SECONDS else None
 
@@ -195,7 +197,8 @@ def frames_of(draw: Draw, is_due: Callable[[], bool]) -> Iterator[Frame | None]:
         if frame:  # results that do not know their progress leave it to the frame
             frame.progress = progress or min(frame.progress, 0.99)
         yield frame
-        turn_began = time.monotonic()
+        if drawn[0] is not None:  # or the first frame is overdue, and each step may bring it
+            turn_began = time.monotonic()
     raise RuntimeError("The studies ended without a frame.")
 
 
