@@ -36,6 +36,7 @@ from mllib.lesson.presenting import present_button
 from mllib.lesson.runner import Runner
 from mllib.lesson.search import search_button
 from mllib.lesson.source import button
+from mllib.numerics.quick import IN_BROWSER
 from mllib.viz.figure import FigureWidget, Row
 from mllib.viz.gestures import Drag
 from mllib.viz.runtime import page_script
@@ -53,7 +54,9 @@ Controls = Sequence[Control | Presets | str | Iterable[Control]]
 class PageWidget(anywidget.AnyWidget):
     """Invisible. It carries the page's script, and reports which figures are on screen."""
 
-    _esm = page_script(STATIC)
+    @property
+    def _esm(self) -> str:
+        return page_script(STATIC)
 
     visitor = traitlets.Bool().tag(sync=True)
     editing = traitlets.Bool().tag(sync=True)
@@ -69,7 +72,7 @@ class Page:
     def __init__(
         self, lesson: str, question: str, *, title: str = "", part: str = "", summary: str = ""
     ) -> None:
-        visitor = mo.app_meta().request is not None or sys.platform == "emscripten"
+        visitor = mo.app_meta().request is not None or IN_BROWSER
         if visitor:
             _tune_interpreter()
         self.name, self.question = lesson, question
@@ -81,13 +84,17 @@ class Page:
         if not title:
             self.link.notes[f"This notebook cannot join a course: {NO_TITLE}"] = None
         self.runner = Runner(visitor)
-        editing = visitor and mo.app_meta().mode == "edit"
-        if sys.platform == "emscripten":  # there marimo always says "edit", but only labs are
-            editing = self._is_lab
-        self.widget = PageWidget(visitor=visitor, editing=editing, notes=list(self.link.notes))
+
+    @cached_property
+    def widget(self) -> PageWidget:
+        """Made only when the page is shown, so a live site's worker does not need the scripts."""
+        visitor = self.runner.visitor
+        # In a browser marimo always says "edit", but only labs are edited there.
+        editing = self._is_lab if IN_BROWSER else visitor and mo.app_meta().mode == "edit"
+        widget = PageWidget(visitor=visitor, editing=editing, notes=list(self.link.notes))
         hear = weakref.WeakMethod(self._hear)  # the widget must not keep the page alive
-        self.widget.on_msg(lambda _, message, __: (method := hear()) and method(**message))
-        self._element = embed(self.widget, self, self.runner.visitor)
+        widget.on_msg(lambda _, message, __: (method := hear()) and method(**message))
+        return widget
 
     def slider(
         self,
@@ -201,6 +208,10 @@ class Page:
             f"<p class='ml-question'>{escape(self.question)}</p>"
             f"{static}<div class='ml-notes' role='status'></div></div>{self._element.text}"
         )
+
+    @cached_property
+    def _element(self) -> mo.ui.anywidget:
+        return embed(self.widget, self, self.runner.visitor)
 
     @cached_property
     def _search(self) -> str:

@@ -9,7 +9,6 @@ script or a test, the work runs to its end before the cell returns.
 
 import asyncio
 import logging
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -18,12 +17,14 @@ from operator import is_not
 from typing import Any, Protocol
 
 from mllib.errors import DivergenceError
+from mllib.numerics.quick import IN_BROWSER
 from mllib.viz.frames import Frame
 
 BAD_SETTINGS = (ValueError, DivergenceError)  # any other exception is a bug
 
 NEVER = float("-inf")
-TURN_SECONDS = 0.01  # of work, before other figures get a chance
+TURN_SECONDS = 0.02 if IN_BROWSER else 0.01  # of work, before other figures get a chance
+REST_SECONDS = 0.0025 if IN_BROWSER else 0.0005  # after a turn. In less, Pyodide hears no message.
 GLANCE_SECONDS = 0.002  # of work, before its pace is judged
 PAINT_SECONDS = 0.05  # left free after a first frame, for it to reach the screen
 FRAME_SECONDS = 0.12  # between partial frames
@@ -145,7 +146,7 @@ class Runner:
             if self._working or not self._jobs:
                 return
             self._working = True
-        if sys.platform == "emscripten":  # a browser has no threads, only an event loop
+        if IN_BROWSER:  # a browser has no threads, only an event loop
             self._task = asyncio.ensure_future(self._work())
         else:
             threading.Thread(
@@ -162,7 +163,7 @@ class Runner:
                 job = self._next_job()
             if job:
                 self._step(job)
-            await asyncio.sleep(0.0005 if job else 0.01)
+            await asyncio.sleep(REST_SECONDS if job else 0.01)
 
     def _next_job(self) -> _Job | None:
         quiet = time.monotonic() - self._asked_at

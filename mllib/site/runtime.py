@@ -38,7 +38,7 @@ FETCHED = ("numpy>=2.2,<3", "msgspec>=0.22,<1", "rpds-py", "micropip>=0.11,<0.12
 UNUSED = ("jupyterlab-widgets", "psutil", "widgetsnbextension")
 FOR_THE_EDITOR = (  # and so for labs. Lessons do without them.
     *("asttokens", "docutils", "executing", "jedi", "micropip", "parso", "prompt-toolkit"),
-    *("pure-eval", "pyodide-http", "stack-data", "wcwidth"),
+    *("mllib-vega", "pure-eval", "pyodide-http", "stack-data", "wcwidth"),
 )
 NATIVE_ONLY = (
     *("marimo/_static/", "marimo/_lsp/", "marimo/_tutorials/", "mllib/notebooks/"),
@@ -61,9 +61,10 @@ def build_runtime(
         contents = [(str(file), Path(file.locate())) for file in package.files or []]
         _write_wheel(folder, name, package.version, _portable(contents))
     own = [(f"mllib/{p.relative_to(PACKAGE).as_posix()}", p) for p in PACKAGE.rglob("*.*")]
-    own = [(name, path) for name, path in own if STORED not in path.parents]
+    own = [(name, path) for name, path in own if STORED not in path.parents and path != VEGA_FILE]
     vega = {f"mllib/viz/static/{VEGA_FILE.name}": vega_bundle().encode()}
-    _write_wheel(folder, "mllib-course", "0", _portable(own) | vega)
+    _write_wheel(folder, "mllib-vega", "0", vega)
+    _write_wheel(folder, "mllib-course", "0", _portable(own))
     _write_lock(folder)
     run("node", Path(__file__).with_name("bytecode.mjs"), folder.resolve())
     _write_lock(folder)  # the wheels' hashes have changed

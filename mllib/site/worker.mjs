@@ -13,9 +13,12 @@ start`;
 
 const fail = (error) => postMessage(JSON.stringify({ failure: String(error) }));
 
-// The page is still being drawn, so the long part can begin before its first message.
+// Python loads while the page is being drawn. The page's last scripts get the connection first.
+const HEAD_START_MS = 600;
 const here = new URL(".", import.meta.url).href;
-const loaded = loadPyodide({ indexURL: here, packageBaseUrl: here, packages: ["mllib-course"] }).then((python) => python.runPython(START));
+const loaded = new Promise((then) => setTimeout(then, HEAD_START_MS))
+  .then(() => loadPyodide({ indexURL: here, packageBaseUrl: here, packages: ["mllib-course"] }))
+  .then((python) => python.runPython(START));
 
 async function start({ lesson, query }) {
   const [hear, running] = (await loaded)(lesson, query, (text) => postMessage(text));

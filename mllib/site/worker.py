@@ -19,6 +19,7 @@ from mllib.lesson.controls import Control, token
 from mllib.lesson.links import Link
 from mllib.lesson.marimo_internals import REACTIVE, Cell, ControlGroup, cells_of, set_value
 from mllib.lesson.page import Page
+from mllib.lesson.runner import REST_SECONDS
 from mllib.viz.frames import to_json
 
 
@@ -39,7 +40,7 @@ class Worker:
 
     async def start(self) -> None:
         for _ in self.first_turns():
-            await asyncio.sleep(0)  # so that a move is heard
+            await asyncio.sleep(REST_SECONDS)  # so that a move is heard
         assert self.page
         self._link.note_unknown(self.page.controls)
         self._send(awake=True, notes=list(self._link.notes))

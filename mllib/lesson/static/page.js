@@ -65,7 +65,10 @@ function mountPage({ model }) {
   });
   for (const type of ["pointerdown", "pointermove", "pointerup"]) on(type, slideByTouch, true);
   on("keydown", stepByKey, true);
-  on("mllib-frame", ({ target, detail }) => player.drew(target.closest("[data-figure]"), detail));
+  on("mllib-frame", ({ target, detail }) => {
+    document.documentElement.toggleAttribute("data-drawn", true);
+    player.drew(target.closest("[data-figure]"), detail);
+  });
 
   const showNotes = () => {
     const notes = model.get("notes").map((note) => element("p", { className: "ml-note" }, note));
