@@ -14,7 +14,7 @@ start`;
 const fail = (error) => postMessage(JSON.stringify({ failure: String(error) }));
 
 // Python loads while the page is being drawn. The page's last scripts get the connection first.
-const HEAD_START_MS = 600;
+const HEAD_START_MS = 450;
 const here = new URL(".", import.meta.url).href;
 const loaded = new Promise((then) => setTimeout(then, HEAD_START_MS))
   .then(() => loadPyodide({ indexURL: here, packageBaseUrl: here, packages: ["mllib-course"] }))

@@ -8,8 +8,9 @@ with app.setup:
     import numpy as np
 
     from mllib import AdaBoostClassifier, datasets, viz
-    from mllib.course.adaboost.experiments import STUMP, fit_stump, probability, signs
+    from mllib.course.adaboost.experiments import STUMP, probability, signs
     from mllib.course.adaboost.lab import EXERCISES, weight_planes, weighted
+    from mllib.course.adaboost.plain_loop import fit_stump
     from mllib.course.common.two_surfaces import surfaces, two_planes
     from mllib.lesson import Page
     from mllib.lesson.lab import Lab, compare, scoreboard

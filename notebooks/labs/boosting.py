@@ -8,7 +8,8 @@ with app.setup:
     import numpy as np
 
     from mllib import GradientBoostingClassifier, datasets, viz
-    from mllib.course.boosting.lab import EXERCISES, tree_fitter
+    from mllib.course.boosting.lab import EXERCISES
+    from mllib.course.boosting.plain_loop import tree_fitter
     from mllib.course.common.two_surfaces import surfaces, two_planes
     from mllib.ensembles.losses import LogisticLoss
     from mllib.lesson import Page, steps

@@ -29,10 +29,6 @@ from mllib.trees import DecisionTreeClassifier
 STUMP = DecisionTreeClassifier(max_depth=1, criterion="misclassification")
 
 
-def fit_stump(X: Floats, y: Floats, w: Floats) -> Callable[[Floats], Floats]:
-    return clone(STUMP).fit(X, y, sample_weight=w).predict
-
-
 def require_a_useful_stump(data: Dataset) -> None:
     """For points that a learner can edit. A refusal says what to do on the page."""
     require_both_classes(data)

@@ -8,10 +8,11 @@ import numpy as np
 from mllib import datasets, viz
 from mllib.arrays import Floats
 from mllib.course.adaboost import pictures
-from mllib.course.adaboost.experiments import STUMP, fit_stump, signs
+from mllib.course.adaboost.experiments import signs
+from mllib.course.adaboost.plain_loop import adaboost, fit_stump
 from mllib.course.common.two_surfaces import TITLES
 from mllib.datasets import Dataset
-from mllib.ensembles.adaboost import AdaBoostClassifier, learner_weight, reweight, weighted_error
+from mllib.ensembles.adaboost import learner_weight, reweight, weighted_error
 from mllib.lesson.lab import Exercise, Function
 
 rng = np.random.default_rng(0)
@@ -32,19 +33,16 @@ def learner_weight_of_two_classes(epsilon: float) -> float:
     return learner_weight(epsilon)
 
 
-def adaboost(X: Floats, y: Floats, queries: Floats, rounds: int, fit_stump: Function) -> Floats:
-    """The library's own loop, which finds the same stumps as `fit_stump`."""
-    return AdaBoostClassifier(STUMP, n_estimators=rounds).fit(X, y).staged_scores(queries)[-1]
-
-
 def never_reweighted(X: Floats, y: Floats, queries: Floats, rounds: int, fit: Function) -> Floats:
     return rounds * adaboost(X, y, queries, 1, fit)
 
 
-def votes(X: Floats, y: Floats, queries: Floats, rounds: int, fit: Function) -> Floats:
-    """α·h at the queries, for each round."""
-    F = [adaboost(X, y, queries, t + 1, fit) for t in range(rounds)]
-    return np.diff(F, axis=0, prepend=0)
+def last_stump_only(X: Floats, y: Floats, queries: Floats, rounds: int, fit: Function) -> Floats:
+    return adaboost(X, y, queries, rounds, fit) - adaboost(X, y, queries, rounds - 1, fit)
+
+
+def equal_votes(X: Floats, y: Floats, queries: Floats, rounds: int, fit: Function) -> Any:
+    return sum(np.sign(last_stump_only(X, y, queries, t + 1, fit)) for t in range(rounds))
 
 
 EXERCISES = [
@@ -113,7 +111,6 @@ EXERCISES = [
             (*LINE, 2, fit_stump),
             (CIRCLE.X, signs(CIRCLE), rng.random((7, 2)), 5, fit_stump),
         ],
-        shown=[AdaBoostClassifier.fit_rounds],
         hints=[
             "Before the loop, make `w = np.full(len(y), 1 / len(y))` and "
             "`F = np.zeros(len(queries))`.",
@@ -124,12 +121,8 @@ EXERCISES = [
             "Every round finds the same stump. Keep the result: `w = reweight(…)`.": (
                 never_reweighted
             ),
-            "Only the last stump votes. Add each stump's vote to F.": (
-                lambda *arguments: votes(*arguments)[-1]
-            ),
-            "Every stump has the same weight. Multiply each one's answer by its α.": (
-                lambda *arguments: np.sign(votes(*arguments)).sum(axis=0)
-            ),
+            "Only the last stump votes. Add each stump's vote to F.": last_stump_only,
+            "Every stump has the same weight. Multiply each one's answer by its α.": equal_votes,
             "These are the predictions. Return the score F, and not its sign.": (
                 lambda *arguments: np.sign(adaboost(*arguments))
             ),

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from mllib.arrays import Floats
 from mllib.course.adaboost import experiments
-from mllib.course.adaboost.experiments import fit_stump
+from mllib.course.adaboost.plain_loop import fit_stump
 from mllib.ensembles.adaboost import error_bounds, learner_weight, reweight, weighted_error
 from mllib.lesson import Problem, each, table
 

@@ -89,10 +89,6 @@ def overlapping_groups(n: int, groups: int, seed: int) -> Dataset:
     return replace(data, bounds=np.sign(data.bounds) * np.ceil(np.abs(data.X).max() + 0.2))
 
 
-def initial_score(y: Floats) -> float:
-    return float(LOGISTIC.start(y, np.ones(len(y))))
-
-
 def leaf_value(y: Floats, F: Floats, l2: float, loss: Loss = LOGISTIC) -> float:
     """γ for one leaf that holds all these rows."""
     together = Leaves(np.zeros(len(y), dtype=np.intp), np.ones(len(y)), 1)

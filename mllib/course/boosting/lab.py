@@ -1,19 +1,19 @@
 """The gradient boosting lab's exercises."""
 
-from collections.abc import Callable
-
 import numpy as np
 
-from mllib.arrays import Floats, Ints
-from mllib.course.boosting import experiments
-from mllib.course.boosting.experiments import LOGISTIC, initial_score
-from mllib.ensembles.gradient_boosting import GradientBoosting, gradient_round
-from mllib.ensembles.losses import Leaves, LogisticLoss
+from mllib.arrays import Floats
+from mllib.course.boosting.plain_loop import (
+    FitTree,
+    boost,
+    initial_score,
+    leaf_value,
+    pseudo_residuals,
+    tree_fitter,
+)
+from mllib.ensembles.losses import LogisticLoss
 from mllib.lesson.lab import Exercise
 from mllib.numerics.special import sigmoid
-from mllib.trees import DecisionTreeRegressor
-
-FitTree = Callable[[Floats, Floats], Callable[[Floats], Ints]]
 
 rng = np.random.default_rng(0)
 
@@ -27,38 +27,6 @@ ROWS = [
 # X, y and the queries.
 LINE = np.arange(1.0, 6)[:, None], np.array([0.0, 0, 1, 0, 1]), np.array([[0.0], [3], [9]])
 CLOUD = rng.normal(size=(30, 2)), 1.0 * (rng.random(30) < 0.4), rng.normal(size=(7, 2))
-
-
-def tree_fitter(depth: int) -> FitTree:
-    def fit_tree(X: Floats, r: Floats) -> Callable[[Floats], Ints]:
-        return DecisionTreeRegressor(max_depth=depth).fit(X, r).apply
-
-    return fit_tree
-
-
-def pseudo_residuals(y: Floats, F: Floats) -> Floats:
-    return LOGISTIC.residual(y, F)
-
-
-def leaf_value(y: Floats, F: Floats, l2: float) -> float:
-    return experiments.leaf_value(y, F, l2)
-
-
-def boost(
-    X: Floats, y: Floats, queries: Floats, rounds: int, nu: float, fit_tree: FitTree
-) -> Floats:
-    """The queries join the rows with weight 0: they move with their leaves, and change nothing."""
-    n, rows = len(y), np.vstack([X, queries])
-    w, F = 1.0 * (np.arange(len(rows)) < n), np.full(len(rows), initial_score(y))
-
-    def leaves(r: Floats) -> Leaves:
-        leaf = fit_tree(X, r[:n])(rows)
-        return Leaves(leaf, w, leaf.max() + 1)
-
-    labels = np.r_[y, np.zeros(len(queries))]
-    for _ in range(rounds):
-        F = gradient_round(LOGISTIC, labels, F, leaves, nu, l2=0)[-1]
-    return F[n:]
 
 
 def curvatures(F: Floats) -> Floats:
@@ -153,7 +121,6 @@ EXERCISES = [
             (*LINE, 2, 0.5, tree_fitter(1)),
             (*CLOUD, 4, 0.3, tree_fitter(2)),
         ],
-        shown=[gradient_round, GradientBoosting.fit_rounds],
         hints=[
             "Keep two arrays of scores: one for the training rows, and one for the queries. Make "
             "each with `np.full` and your `initial_score`.",

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.random import Generator
 
 from mllib.course.boosting import experiments
-from mllib.course.boosting.experiments import LOGISTIC, initial_score
+from mllib.course.boosting.experiments import LOGISTIC
+from mllib.course.boosting.plain_loop import initial_score
 from mllib.ensembles import GradientBoostingClassifier, GradientBoostingRegressor
 from mllib.ensembles.losses import AbsoluteLoss, HuberLoss, SquaredLoss
 from mllib.lesson import Problem, each, table
