@@ -33,6 +33,8 @@ globalThis.mllibPython = {{ worker, failed: new Promise((then) => (worker.onerro
 </script></body>"""
 ASSETS = Path(str(files("marimo"))) / "_static"
 ASSETS_HOST = r"https://[\w./]+/@marimo-team/frontend@[\w.]+/dist/"
+# marimo would leave room for each cell's code and buttons, and so widen the page on a phone.
+LAID_OUT_AS_AN_APP = '"view": {"showAppCode": true}', '"view": {"showAppCode": false}'
 LOST_SERVER_PICTURES = r'<link rel="preload" href="[^"]*" as="image"[^>]*>'  # a site has no server
 
 
@@ -109,6 +111,7 @@ def _static_page(copy: Course, name: str, original: Course, stop: Event) -> str:
         page = file.read_text(encoding="utf-8")
         is_unfinished = name.startswith("lab-")  # its figures may wait for the learner's code
         if is_unfinished or not (failure := figure_failure(page)):
+            page = page.replace(*LAID_OUT_AS_AN_APP, 1)
             return re.sub(LOST_SERVER_PICTURES, "", re.sub(ASSETS_HOST, "./", page))
     failure = failure.replace(str(copy.folder), str(original.folder))
     advice = MISSING_FILE if re.search("FileNotFound|No such file|not found", failure) else ""

@@ -41,14 +41,14 @@ class Worker:
     async def start(self) -> None:
         for _ in self.first_turns():
             await asyncio.sleep(REST_SECONDS)  # so that a move is heard
-        assert self.page
+        assert self.page, "The lesson's first cells failed."
         self._link.note_unknown(self.page.controls)
         self._send(awake=True, notes=list(self._link.notes))
 
     def first_turns(self) -> Iterator[None]:
         for cell in self.cells:
             if cell.defines or cell.is_setup or self.controls_behind(cell):  # or it is only prose
-                self.run(cell)
+                self._try(cell)
             self._reached += 1
             self._set_controls()
             yield
@@ -99,10 +99,14 @@ class Worker:
         self._moved |= moved
         for cell in self.cells[: self._reached] if moved else ():
             if self.controls_behind(cell) & moved:
-                try:
-                    self.run(cell)
-                except Exception:  # as in marimo, the next move tries the cell again
-                    traceback.print_exc()
+                self._try(cell)
+
+    def _try(self, cell: Cell) -> None:
+        """As in marimo, one cell's failure leaves the others working, and a move tries it again."""
+        try:
+            self.run(cell)
+        except Exception:
+            traceback.print_exc()
 
     def _requests(self) -> set[tuple[str, int]]:
         figures = self.page.figures if self.page else {}

@@ -77,6 +77,8 @@ def test_the_static_site_is_finished_and_needs_no_other_server(visit, folder):
         visit.page.mouse.click(*spot(visit, "vote", 0, 0.3, 0.3))  # live, this moves the query
         assert (visit.settings().keys() - {"at"}, visit.says("vote")) == (set(), before)
         check_numbers(visit, "vote")
+        visit.page.set_viewport_size({"width": 390, "height": 720})
+        expect(visit.page.locator("#App")).to_have_js_property("scrollWidth", 390)
         assert visit.page.get_by_role("link", name="AdaBoost").count() == 0  # it was not exported
 
 

@@ -87,6 +87,14 @@ def test_a_fit_that_fails_shows_its_reason_and_the_next_move_recovers(starter):
     assert "max_depth" in failed["says"]
 
 
+def test_a_cell_that_a_link_breaks_leaves_the_figure_working(starter):
+    cell = "@app.cell\ndef _(depth):\n    ratio = 1 / (depth.value - 1)\n\n\n"
+    edit(starter, "if __name__", f"{cell}if __name__")
+    visitor = Visitor(starter, depth="1").start()
+    assert visitor.all("awake") == [True]
+    assert visitor.all("frame")[-1]["state"] == "done"
+
+
 @pytest.mark.parametrize(
     ("cell", "reason"),
     [
