@@ -13,10 +13,12 @@ PLACES = "cards => cards.map((card) => card.getBoundingClientRect().toJSON())"
 @contextmanager
 def python_held_back(visit, address):
     """Open a page, and let its Python start only at the end of the block."""
-    visit.page.context.route(WORKER, lambda _: None)
+    held = []
+    visit.page.context.route(WORKER, lambda route: held.append(route))
     visit.page.goto(address)
     expect(visit.page.get_by_text("The controls are waking up")).to_be_visible()
     yield
+    held[0].continue_()
     visit.page.context.unroute(WORKER)
     expect(visit.page.get_by_text("The controls are waking up")).to_be_hidden(timeout=180_000)
 
