@@ -3,6 +3,8 @@
 import csv
 import re
 import runpy
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -82,7 +84,11 @@ def test_a_function_that_waits_is_ended_with_its_children(tmp_path, capsys):
         main(["check", "a.py", "--seconds", "16"])
     assert re.search("4 of 5.*ran out of time", capsys.readouterr().out, re.S)
     pid = int(Path("pid").read_text())
-    assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    deadline = time.monotonic() + 30  # a killed process takes a moment to end
+    with suppress(psutil.NoSuchProcess):
+        while psutil.Process(pid).status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
 
 
 @pytest.mark.parametrize("target", ["a.py", "other.py"])

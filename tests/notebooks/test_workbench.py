@@ -180,6 +180,7 @@ def test_a_refused_target_leaves_no_score_on_the_board(monkeypatch):
 
 
 def test_choices_follow_their_columns_when_a_file_is_read_again(monkeypatch):
+    monkeypatch.setattr("marimo.running_in_notebook", lambda: True)
     monkeypatch.setattr("marimo.query_params", lambda: SimpleNamespace(to_dict=dict))
     page = Page("workbench", "")
     choices, data = Choices(page), "é,b,c\n1,2,3\n4,5,7\n".encode()
