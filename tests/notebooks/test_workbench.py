@@ -61,6 +61,7 @@ def workbench(monkeypatch, table):
 def shared_entries():
     """In every cache but those of the course's own code and text."""
     own = [f"mllib.lesson.{name}" for name in ("source", "practice", "derivations", "course")]
+    own += ["mllib.lesson.page", "mllib.viz.runtime"]  # the style sheets and the scripts
     caches = [o for o in gc.get_objects() if type(o) is functools._lru_cache_wrapper]
     ours = [c for c in caches if c.__module__.startswith("mllib") and c.__module__ not in own]
     return sum(cache.cache_info().currsize for cache in ours)
@@ -179,9 +180,7 @@ def test_a_refused_target_leaves_no_score_on_the_board(monkeypatch):
     assert shown.entries["ranks"]["labels"] == list(tables.MODELS)
 
 
-def test_choices_follow_their_columns_when_a_file_is_read_again(monkeypatch):
-    monkeypatch.setattr("marimo.running_in_notebook", lambda: True)
-    monkeypatch.setattr("marimo.query_params", lambda: SimpleNamespace(to_dict=dict))
+def test_choices_follow_their_columns_when_a_file_is_read_again():
     page = Page("workbench", "")
     choices, data = Choices(page), "é,b,c\n1,2,3\n4,5,7\n".encode()
 
@@ -211,6 +210,7 @@ def test_choices_follow_their_columns_when_a_file_is_read_again(monkeypatch):
 )
 def test_a_link_gives_the_columns_in_use_by_position(link, used, monkeypatch):
     query = SimpleNamespace(to_dict=lambda: {"v": "1", "columns": link})
+    monkeypatch.setattr("marimo.running_in_notebook", lambda: True)
     monkeypatch.setattr("marimo.query_params", lambda: query)
     table = pl.DataFrame({"id": range(90), "a": X, "b": np.roll(X, 1), "y": np.roll(X, 2)})
     page = Page("workbench", "", title="Workbench")
