@@ -12,7 +12,6 @@ import json
 import os
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 from mllib.lesson.course import STOCK, Course
@@ -29,19 +28,13 @@ STATIC = (*ALWAYS_STATIC, *Course(STOCK).static)
 
 def site(scratch: Path, names: list[str]) -> None:
     export_site(scratch / "site", names, True, print)
-    print("| Lesson | First chart, s | All figures, s |\n|---|--:|--:|")
     with host(scratch / "site") as url, chromium() as browser:
         for name in names:
-            visit, start = Visit(browser), time.perf_counter()
-            visit.page.goto(f"{url}{name}.html")
-            visit.wait_for(visit.page.locator("figure:is([data-state=done], [data-state=partial])"))
-            first = time.perf_counter() - start
-            visit.wait_for(visit.page.locator(".ml-neighbours"))
+            print(name, flush=True)
+            visit = Visit(browser).open(f"{url}{name}.html")
             for figure in visit.names:
-                assert visit.settled(figure).get_attribute("data-state") == "done", visit.says(
-                    figure
-                )
-            print(f"| {name} | {first:.0f} | {time.perf_counter() - start:.0f} |", flush=True)
+                state = visit.settled(figure).get_attribute("data-state")
+                assert state == "done", visit.says(figure)
             visit.move_first_slider()
             visit.page.get_by_role("button", name="Share these settings").click()
             link = visit.page.get_by_label("Link to these settings").input_value()
